@@ -1,0 +1,1 @@
+"""Trees to text and back, a file for each format."""

@@ -1,0 +1,1 @@
+"""From a Table to Trees, and how good they are."""

@@ -1,0 +1,45 @@
+"""What every learner is given: the usable columns and the target, as arrays."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers, Values
+from pastetree.tree import Schema
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Only rows that have a target, and a weight above zero."""
+
+    schema: Schema
+    columns: tuple[Values, ...]  # One for each of schema.inputs.
+    target: Values  # int32 indexes into schema.classes, or float64 numbers.
+    table_rows: Integers  # Where each row stands in the table.
+    weights: Floats | None = None
+    notes: tuple[str, ...] = ()
+    set_aside: tuple[str, ...] = ()  # The columns left out as identifiers or free text.
+
+    def __len__(self) -> int:
+        return len(self.target)
+
+    @cached_property
+    def split_weights(self) -> Floats | None:
+        """The weights by which splits are scored: a row counts for more where mistaking its class costs more.
+
+        These are the altered priors of Breiman, Friedman, Olshen and Stone (1984).
+        """
+        if self.schema.costs is None:
+            return self.weights
+        by_class: Floats = np.sum(self.schema.costs, axis=1)[self.target]
+        return by_class if self.weights is None else by_class * self.weights
+
+    def subset(self, rows: Integers) -> "Problem":
+        return replace(
+            self,
+            columns=tuple(column[rows] for column in self.columns),
+            target=self.target[rows],
+            table_rows=self.table_rows[rows],
+            weights=None if self.weights is None else self.weights[rows],
+        )

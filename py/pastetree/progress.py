@@ -1,0 +1,42 @@
+"""Long work as a generator, which gives the page progress and Stop, and the command a progress bar."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What is being done, in words for the user, and the share of it that is done."""
+
+    stage: str
+    done: float
+
+
+# The page can only answer a click between two yields, so work yields every few tens of milliseconds.
+Work = Generator[Progress, None, Result]
+
+
+def finish(work: Work[Result], watch: Callable[[Progress], None] | None = None) -> Result:
+    """Runs the work to its end and gives its result."""
+    while True:
+        try:
+            progress = next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        if watch:
+            watch(progress)
+
+
+def part(work: Work[Result], stage: str, start: float, stop: float) -> Work[Result]:
+    """The work, reported as the stretch from `start` to `stop` of a larger stage."""
+    while True:
+        try:
+            progress = next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        yield Progress(stage, start + (stop - start) * progress.done)

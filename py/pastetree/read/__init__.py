@@ -1,0 +1,1 @@
+"""Bytes, text or Python data to a Table."""

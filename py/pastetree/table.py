@@ -1,0 +1,105 @@
+"""A table: named columns of numbers, dates or categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from difflib import get_close_matches
+from typing import Literal, Protocol
+
+import numpy as np
+
+from pastetree.arrays import Flags, Integers, Values
+from pastetree.errors import InputError
+
+Kind = Literal["number", "date", "category"]
+Cell = float | str | datetime | None
+
+BLANK = -1  # The code of a blank among categories. Blank numbers and dates are NaN.
+EPOCH = datetime(1970, 1, 1)  # Dates are held as seconds since then, without a time zone.
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a column's cells are written, so that new rows are read alike and thresholds are shown alike."""
+
+    decimal: Literal[".", ","] = "."
+    prefix: str = ""  # Such as "$".
+    suffix: str = ""  # Such as " €".
+    percent: bool = False  # 5% is held as 0.05.
+    date_format: str = ""  # For strptime; empty where the source held real dates.
+    clock: Literal["date", "datetime", "time"] = "date"  # Times of day are held as seconds since midnight.
+    exact_spelling: bool = False  # Whether "Yes" and "yes" are different categories.
+    boolean: bool = False  # The categories "False" and "True" came from Python's booleans.
+
+
+@dataclass(frozen=True)
+class Field:
+    """All that is known of a column apart from its rows. A model keeps these."""
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()  # The categories in sorted order; a code is an index into them.
+    style: Style = Style()
+    position: int = 0  # Among the table's columns, from 0.
+    sheet_column: int = 0  # Where it would stand if the source were pasted at A1, from 0.
+
+    def cell(self, value: float) -> Cell:
+        """The Python value of a held one."""
+        if self.kind == "category":
+            return None if value == BLANK else self.levels[int(value)]
+        if value != value:
+            return None
+        return EPOCH + timedelta(seconds=value) if self.kind == "date" else value
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A field and its values, one a row. Numbers and dates are finite or NaN."""
+
+    field: Field
+    values: Values
+
+    def cells(self) -> list[Cell]:
+        return [self.field.cell(value) for value in self.values.tolist()]
+
+
+def blanks(values: Values) -> Flags:
+    """Which of a column's values are blank."""
+    found: Flags = np.isnan(values) if values.dtype.kind == "f" else values == BLANK
+    return found
+
+
+class Source(Protocol):
+    """The cells of a table as they were written, for showing them and for reading them another way."""
+
+    def cells(self, position: int, rows: Integers) -> Sequence[str]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length with different names, and sentences on what was assumed in reading them."""
+
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    source: Source | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        return {column.field.name: column.field.kind for column in self.columns}
+
+    def to_dict(self) -> dict[str, list[Cell]]:
+        return {column.field.name: column.cells() for column in self.columns}
+
+
+def find_column(table: Table, name: str) -> Column:
+    """The column of that name, or an error that suggests the nearest names."""
+    by_name = {column.field.name: column for column in table.columns}
+    if name in by_name:
+        return by_name[name]
+    near = get_close_matches(str(name), by_name, n=1)
+    listed = ", ".join(list(by_name)[:12]) + (", …" if len(by_name) > 12 else "")
+    advice = f"Did you mean “{near[0]}”?" if near else f"Its columns are {listed}."
+    raise InputError(f"The table has no column called “{name}”. {advice}")
