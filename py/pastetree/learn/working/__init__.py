@@ -1,0 +1,1 @@
+"""The working: what a method computes at a node, written out for a student to check."""
