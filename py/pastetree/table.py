@@ -75,6 +75,20 @@ class Source(Protocol):
     def cells(self, position: int, rows: Integers) -> Sequence[str]: ...
 
 
+@dataclass(frozen=True)
+class Assumed:
+    """What was used in reading a table, whether given or guessed. None means that it does not apply."""
+
+    format: str = "Python data"  # In words, such as "separated text", "Markdown" or "workbook".
+    separator: str | None = None  # " " stands for any run of spaces.
+    decimal: str | None = None
+    header: int | None = None  # The line that holds the names, from 1; 0 where no line does.
+    date_order: str | None = None  # "dmy", "mdy" or "ymd".
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length with different names, and sentences on what was assumed in reading them."""
@@ -82,6 +96,7 @@ class Table:
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
     source: Source | None = None
+    assumed: Assumed = Assumed()
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
