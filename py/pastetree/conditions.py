@@ -1,0 +1,177 @@
+"""What a row must be like to reach a node: one condition for each column asked about, and the same as a sentence."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pastetree.arrays import Flags, Values
+from pastetree.table import Field, blanks
+from pastetree.tree import LEAF, GroupSplit, Split, ThresholdSplit, Tree
+from pastetree.wording import count_text, label_text, list_text, percent_text, threshold_text
+
+
+@dataclass(frozen=True)
+class Condition:
+    """All that a path asks of one column.
+
+    A number or date passes if `low <= x < high`. A category passes if it is among `codes` or, where blanks pass,
+    if it is not among `excluded`: blanks and categories that no split names always travel together.
+    """
+
+    column: int  # An index into Schema.inputs.
+    blank: bool = True  # Whether a blank passes.
+    saw_blanks: bool = False  # Whether blanks pass and training rows with one came this way.
+    lower: ThresholdSplit | None = None  # The splits that set the tightest bounds.
+    upper: ThresholdSplit | None = None
+    codes: frozenset[int] = frozenset()
+    excluded: frozenset[int] = frozenset()
+
+    @property
+    def low(self) -> float:
+        return self.lower.threshold if self.lower else -math.inf
+
+    @property
+    def high(self) -> float:
+        return self.upper.threshold if self.upper else math.inf
+
+    def passes(self, values: Values) -> Flags:
+        """Which of the column's values meet the condition."""
+        if values.dtype.kind == "f":
+            return np.where(blanks(values), self.blank, (self.low <= values) & (values < self.high))
+        return ~np.isin(values, list(self.excluded)) if self.blank else np.isin(values, list(self.codes))
+
+
+def conditions(tree: Tree, node: int) -> list[Condition]:
+    """The conditions for reaching a node, in the order in which their columns are first asked about."""
+    by_column: dict[int, Condition] = {}
+    ancestor = 0
+    for branch in tree.path(node):
+        split = tree.split(ancestor)
+        assert split is not None
+        by_column[split.column] = _narrowed(by_column.get(split.column), split, branch)
+        ancestor = tree.children(ancestor)[branch]
+    return list(by_column.values())
+
+
+def leaf_conditions(tree: Tree) -> Iterator[tuple[int, list[Condition]]]:
+    """Every leaf with its conditions, from left to right. Far quicker than asking for each leaf in turn."""
+    waiting: list[tuple[int, dict[int, Condition]]] = [(0, {})]
+    while waiting:
+        node, by_column = waiting.pop()
+        split = tree.split(node)
+        if split is None:
+            yield node, list(by_column.values())
+            continue
+        for branch, child in reversed(list(enumerate(tree.children(node)))):
+            waiting.append((child, by_column | {split.column: _narrowed(by_column.get(split.column), split, branch)}))
+
+
+def condition_text(field: Field, condition: Condition, exact: bool = False) -> str:
+    """Such as "age is at least 18 and below 65".
+
+    The short form is true of the training rows. The exact form is true of any row: it keeps every digit, and says
+    where blanks and unseen categories go even if training met none.
+    """
+    if field.kind == "category":
+        if exact and condition.blank and condition.excluded:
+            names = list_text([field.levels[code] for code in sorted(condition.excluded)], "or")
+            return f"{field.name} is anything but {names}"
+        answers = [field.levels[code] for code in sorted(condition.codes)]
+        if not answers and condition.blank and not condition.saw_blanks:
+            return f"{field.name} is anything else"
+    elif condition.low >= condition.high:
+        answers = []
+    elif bounds := _bounds_text(field, condition, exact):
+        answers = [bounds]
+    else:
+        return f"{field.name} is {'anything' if condition.blank else 'not blank'}"
+    if condition.blank and (exact or condition.saw_blanks or not answers):
+        answers.append("blank")
+    return f"{field.name} is {list_text(answers, 'or') or 'nothing'}"
+
+
+def conditions_text(tree: Tree, found: Sequence[Condition], exact: bool = False) -> str:
+    """The conditions as one clause, which is empty for the root."""
+    clauses = [condition_text(tree.schema.inputs[condition.column], condition, exact) for condition in found]
+    # A comma shows where a clause ends if it has an "and" or "or" of its own.
+    compound = any(" or " in clause or " and " in clause for clause in clauses)
+    return (", and " if compound else " and ").join(clauses)
+
+
+def outcome_text(tree: Tree, node: int) -> str:
+    """What a node predicts and on what evidence, such as "species is Adelie (47 of 48 rows, 98%)"."""
+    schema, label, rows = tree.schema, tree.label(node), int(tree.rows[node])
+    if label is None:
+        return "the prediction is unknown"
+    subject = schema.target.name or "the prediction"
+    if schema.classes is None:
+        evidence = f" ({count_text(rows, 'row')})" if rows else ""
+        return f"{subject} is about {label_text(schema, label)}{evidence}"
+    if not rows:
+        return f"{subject} is {label_text(schema, label)}" + (" (no rows)" if tree.has_counts else "")
+    right = int(tree.counts[node, int(tree.prediction[node])])
+    evidence = f"{right:,} of {count_text(rows, 'row')}, {percent_text(right / rows)}"
+    return f"{subject} is {label_text(schema, label)} ({evidence})"
+
+
+def rule_text(
+    tree: Tree,
+    node: int,
+    exact: bool = False,
+    *,
+    found: Sequence[Condition] | None = None,
+    case: Mapping[int, float] | None = None,
+) -> str:
+    """A node's rule as a sentence.
+
+    `found` saves working out its conditions again. `case` gives one row's held values by column, and makes the
+    sentence true of that row too, however near a threshold it lies and whatever it leaves blank.
+    """
+    found = conditions(tree, node) if found is None else found
+    if case is not None:
+        inputs = tree.schema.inputs
+        found = [_true_of(inputs[each.column], each, case[each.column]) for each in found]
+    if not found:
+        return f"{'For every row' if tree.column[node] == LEAF else 'Over all rows'}, {outcome_text(tree, node)}."
+    return f"If {conditions_text(tree, found, exact)}, then {outcome_text(tree, node)}."
+
+
+def _narrowed(condition: Condition | None, split: Split, branch: int) -> Condition:
+    """The condition after one more branch."""
+    before = condition or Condition(split.column)
+    blank = before.blank and branch == split.otherwise
+    after = replace(before, blank=blank, saw_blanks=blank and split.saw_blanks)
+    if isinstance(split, GroupSplit):
+        group = frozenset(split.groups[branch])
+        codes = group - before.excluded if before.blank else group & before.codes
+        if branch != split.otherwise:
+            return replace(after, codes=codes, excluded=frozenset())
+        elsewhere = frozenset().union(*split.groups) - group
+        # Categories that this split does not name had no rows here, so they matter only if nothing else lets them by.
+        unnamed = frozenset() if blank else before.codes - elsewhere
+        return replace(after, codes=codes | unnamed, excluded=before.excluded | elsewhere if blank else frozenset())
+    if branch == 0:
+        return replace(after, upper=split) if split.threshold < before.high else after
+    return replace(after, lower=split) if split.threshold > before.low else after
+
+
+def _bounds_text(field: Field, condition: Condition, exact: bool) -> str:
+    words = ("no earlier than", "before") if field.kind == "date" else ("at least", "below")
+    bounds = zip(words, (condition.lower, condition.upper), strict=True)
+    return " and ".join(f"{word} {threshold_text(field, split, exact)}" for word, split in bounds if split)
+
+
+def _true_of(field: Field, condition: Condition, value: float) -> Condition:
+    """The condition as it would be worded had a training row held this value, which passes it."""
+    if field.cell(value) is None:
+        return replace(condition, saw_blanks=True)
+    if field.kind == "category":
+        return replace(condition, codes=condition.codes | {int(value)})
+    lower, upper = condition.lower, condition.upper
+    return replace(
+        condition,
+        lower=lower and replace(lower, gap=(lower.gap[0], min(lower.gap[1], value))),
+        upper=upper and replace(upper, gap=(max(upper.gap[0], value), upper.gap[1])),
+    )

@@ -1,0 +1,150 @@
+"""Numbers, dates, labels and branches in words, so that the picture, the rules and the page all say the same."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+
+from pastetree.table import BLANK, EPOCH, Field, Style
+from pastetree.tree import GroupSplit, Label, Schema, Split, ThresholdSplit
+
+_DAY = 86_400
+_FIRST_SECOND = (datetime.min - EPOCH).total_seconds()
+_LAST_SECOND = (datetime(9999, 12, 31, 23, 59, 59) - EPOCH).total_seconds()
+_CURRENCY_SIGNS = frozenset("$€£")
+_ARITHMETIC = Context(prec=40)  # Our own, since a caller may have changed the thread's.
+
+
+def count_text(count: int, noun: str, plural: str = "") -> str:
+    """Such as "1 row" and "1,200 rows". Give the plural where an s does not make it."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def list_text(items: Sequence[str], joiner: str = "and", limit: int | None = None) -> str:
+    """Such as "a, b and c", or past the limit "a, b and 5 more"."""
+    if limit is not None and len(items) > limit + 1:
+        items = [*items[:limit], f"{len(items) - limit:,} more"]
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def percent_text(share: float) -> str:
+    """A whole percentage, which is 0% or 100% only if that is exactly so."""
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 - 1e-12 else f"{share:.0%}"
+
+
+def value_text(field: Field, value: float, digits: int | None = None) -> str:
+    """A held value in its column's unit. `digits` rounds a number to that many, but never its whole part."""
+    if field.kind == "category":
+        return "blank" if value == BLANK else field.levels[int(value)]
+    if math.isnan(value):
+        return "blank"
+    if field.kind == "date" and _FIRST_SECOND <= value <= _LAST_SECOND:
+        return _moment_text(field.style, value)
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    number = _in_unit(field.style, value)
+    if digits is not None:
+        whole_digits = number.adjusted() + 1
+        number = Context(prec=max(digits, whole_digits) if whole_digits <= 15 else digits).plus(number)
+    return _number_text(field.style, number)
+
+
+def label_text(schema: Schema, label: Label | None) -> str:
+    """A class as the table has it, or a predicted number to the digits that are worth reading."""
+    if label is None:
+        return "?"
+    if isinstance(label, str | bool):
+        return str(label)
+    if schema.target.kind == "category":
+        return _number_text(Style(), Decimal(repr(float(label))))
+    if schema.classes is None and schema.target.kind == "date":
+        unit = _DAY if schema.target.style.clock == "date" else 60
+        return value_text(schema.target, round(label / unit) * unit)
+    return value_text(schema.target, label, digits=3 if schema.classes is None else None)
+
+
+def threshold_text(field: Field, split: ThresholdSplit, exact: bool = False) -> str:
+    """The threshold in the fewest digits that part the node's training rows in the same way, unless `exact`."""
+    low, high = split.gap
+    if exact or not -math.inf < low < split.threshold <= high < math.inf:
+        return value_text(field, split.threshold)
+    if field.kind == "date":
+        moments = (moment for moment in _round_moments(field.style, split.threshold) if low < moment <= high)
+        return value_text(field, next(moments, split.threshold))
+    above, cut, within = (_in_unit(field.style, value) for value in (low, split.threshold, high))
+    return _number_text(field.style, next((near for near in _round_numbers(cut) if above < near <= within), cut))
+
+
+def branch_text(field: Field, split: Split, branch: int, exact: bool = False) -> str:
+    """The answer that takes a branch, such as "< 2.5 or blank" or "oak, elm".
+
+    Blanks are mentioned only where training met some, or every tree would be strewn with "or blank".
+    """
+    takes_blanks = branch == split.otherwise
+    if isinstance(split, GroupSplit):
+        if not split.groups[branch]:
+            return "blank" if split.saw_blanks else "anything else"
+        answer = ", ".join(field.levels[code] for code in split.groups[branch])
+    elif math.isinf(split.threshold):
+        if branch == int(split.threshold < 0):
+            return "anything" if takes_blanks else "not blank"
+        return "blank" if takes_blanks else "nothing"
+    else:
+        signs = ("before", "from") if field.kind == "date" else ("<", "≥")
+        answer = f"{signs[branch]} {threshold_text(field, split, exact)}"
+    return f"{answer} or blank" if takes_blanks and split.saw_blanks else answer
+
+
+def _in_unit(style: Style, value: float) -> Decimal:
+    if style.percent:  # Dividing by 100 may have left noise in the last digit.
+        return Decimal(f"{value:.15g}").scaleb(2, _ARITHMETIC)
+    return Decimal(repr(float(value)))
+
+
+def _round_numbers(number: Decimal) -> Iterator[Decimal]:
+    """The number rounded both ways to more and more digits, the nearer first."""
+    leading = number.adjusted()
+    for place in dict.fromkeys([max(leading, 0), *range(leading + (leading < 0), leading - 17, -1)]):
+        step = Decimal((0, (1,), place))
+        both = [number.quantize(step, way, _ARITHMETIC) for way in (ROUND_CEILING, ROUND_FLOOR)]
+        yield from sorted(both, key=lambda near: _ARITHMETIC.subtract(near, number).copy_abs())
+
+
+def _round_moments(style: Style, seconds: float) -> Iterator[float]:
+    """The starts of the years, months, days, hours, minutes and seconds on either side, the nearer first."""
+    pairs: list[tuple[float, ...]] = []
+    if style.clock != "time" and _FIRST_SECOND <= seconds <= _LAST_SECOND - 366 * _DAY:
+        moment = EPOCH + timedelta(seconds=seconds)
+        year, month = moment.year, moment.month
+        for starts in ([(year + 1, 1), (year, 1)], [(year + month // 12, month % 12 + 1), (year, month)]):
+            pairs.append(tuple((datetime(*start, 1) - EPOCH).total_seconds() for start in starts))
+    pairs.extend((-(-seconds // unit) * unit, seconds // unit * unit) for unit in (_DAY, 3600, 60, 1))
+    for pair in pairs:
+        yield from sorted(pair, key=lambda near: abs(near - seconds))
+
+
+def _moment_text(style: Style, seconds: float) -> str:
+    """Always year first, since 03/04/2025 means different days to different readers."""
+    moment = EPOCH + timedelta(seconds=seconds)
+    clock = moment.time().isoformat("auto" if moment.second or moment.microsecond else "minutes")
+    if style.clock == "time":
+        return clock
+    return moment.date().isoformat() if clock == "00:00" else f"{moment.date().isoformat()} {clock}"
+
+
+def _number_text(style: Style, number: Decimal) -> str:
+    size = number.copy_abs().normalize(_ARITHMETIC)
+    is_money = not _CURRENCY_SIGNS.isdisjoint(style.prefix + style.suffix)
+    if size and not -7 < size.adjusted() < 15:
+        digits = f"{size:e}".replace("e+", "e")
+    else:
+        # Four digits stay together, because they are so often a year.
+        digits = f"{size:,f}" if size >= 10_000 or is_money else f"{size:f}"
+        if is_money and size.as_tuple().exponent == -1:
+            digits += "0"
+    if style.decimal == ",":
+        digits = digits.translate(str.maketrans(",.", ".,"))
+    suffix = style.suffix + ("%" if style.percent and "%" not in style.suffix else "")
+    return f"{'-' if number < 0 else ''}{style.prefix}{digits}{suffix}"
