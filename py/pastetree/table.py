@@ -30,6 +30,7 @@ class Style:
     clock: Literal["date", "datetime", "time"] = "date"  # Times of day are held as seconds since midnight.
     exact_spelling: bool = False  # Whether "Yes" and "yes" are different categories.
     boolean: bool = False  # The categories "False" and "True" came from Python's booleans.
+    made_from: Kind = "category"  # What a category column held before each number or date became a category.
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,21 @@ class Column:
 
     def cells(self) -> list[Cell]:
         return [self.field.cell(value) for value in self.values.tolist()]
+
+
+def level_text(style: Style, value: float) -> str:
+    """The name of the category that stands for a number or date."""
+    if style.made_from == "number":
+        return repr(value + 0.0).removesuffix(".0")  # Adding zero turns -0.0 into 0.0.
+    moment = EPOCH + timedelta(seconds=value)
+    return moment.time().isoformat() if style.clock == "time" else str(moment).removesuffix(" 00:00:00")
+
+
+def level_value(style: Style, level: str) -> float:
+    """The number or date, as it is held, for which a category stands."""
+    if style.made_from == "number":
+        return float(level)
+    return (datetime.fromisoformat(f"1970-01-01 {level}" if style.clock == "time" else level) - EPOCH).total_seconds()
 
 
 def blanks(values: Values) -> Flags:
