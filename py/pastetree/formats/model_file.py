@@ -1,0 +1,133 @@
+"""The model file: versioned JSON that is exact when written and untrusted when read. See docs/files.md."""
+
+import json
+import re
+from dataclasses import replace
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+
+from pastetree.errors import InputError
+from pastetree.fit import Fit
+from pastetree.formats.lean import leaned
+from pastetree.formats.lean import reveals as reveals
+from pastetree.formats.stored import DamageError, Json, checked, entries, parse, record_json, require
+from pastetree.formats.stored_tree import MAX_DEPTH, tree_json, trees_from
+from pastetree.settings import Settings
+from pastetree.table import Field
+from pastetree.tree import LEAF, Label, Schema
+
+FORMAT = "pastetree-model"
+VERSION = 1
+MAX_BYTES = 200_000_000
+MAX_TREES = 10_000
+
+_KEYS = ("format", "version", "inputs", "target", "classes", "costs", "settings", "notes", "origin", "out_of_bag")
+_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
+
+
+def write(fit: Fit, lean: bool = False) -> str:
+    """`lean` is for links: it leaves out all that neither predicting nor the picture needs."""
+    if len(fit.trees) > MAX_TREES or any(tree.depth > MAX_DEPTH for tree in fit.trees):
+        raise InputError(
+            f"A model file holds up to {MAX_TREES:,} trees of up to {MAX_DEPTH:,} levels. "
+            "Train fewer trees, or limit their depth."
+        )
+    fit = leaned(fit) if lean else fit
+    schema = fit.trees[0].schema
+    stored = {
+        "format": FORMAT,
+        "version": VERSION,
+        "inputs": [record_json(field) for field in schema.inputs],
+        "target": record_json(schema.target),
+        "classes": schema.classes,
+        "costs": schema.costs,
+        # How many processors to use is up to whoever opens the file.
+        "settings": record_json(replace(fit.settings, n_jobs=1)) or None,
+        "notes": fit.notes or None,
+        "origin": None if fit.origin == "trained" else fit.origin,
+        "out_of_bag": fit.out_of_bag if fit.out_of_bag is not None and np.isfinite(fit.out_of_bag) else None,
+        "trees": [tree_json(tree) for tree in fit.trees],
+    }
+    given = {key: value for key, value in stored.items() if value is not None}
+    text = json.dumps(given, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    if len(text.encode()) > MAX_BYTES:
+        raise InputError(f"The model file would be over {MAX_BYTES // 10**6} MB. Train fewer or smaller trees.")
+    return text
+
+
+def looks_like_model(text: str | bytes) -> bool:
+    """Whether it is meant as a model file, even a damaged one. It is false for a table in JSON."""
+    ends = text[:1000], text[-1000:]
+    start, end = (part if isinstance(part, str) else part.decode(errors="replace") for part in ends)
+    return start.lstrip("\ufeff \t\r\n").startswith("{") and bool(_MARK.search(start) or _MARK.search(end))
+
+
+def read(text: str | bytes) -> Fit:
+    if len(text) > MAX_BYTES:
+        raise InputError(f"This file is too large to be a model: the limit is {MAX_BYTES // 10**6} MB.")
+    try:
+        stored = parse(text.encode(errors="surrogatepass") if isinstance(text, str) else text)
+        _check_version(stored)
+        return _fit(entries(stored, (*_KEYS, "trees"), "the model"))
+    except DamageError as damage:
+        raise InputError(f"This model file cannot be opened: {damage}. Save it again, or ask for a new copy.") from None
+
+
+def _check_version(stored: object) -> None:
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise InputError("This is not a Pastetree model file. Choose a file that was saved from a trained model.")
+    version = checked(stored.get("version"), int, "version")
+    require(version >= 1, "its version does not exist")
+    if version > VERSION:
+        raise InputError(
+            f"This model file is version {version}, from a newer Pastetree; this one reads up to version {VERSION}. "
+            "Update Pastetree, or reload the page."
+        )
+
+
+def _fit(stored: Json) -> Fit:
+    listed = stored.get("trees")
+    if not isinstance(listed, list) or not 1 <= len(listed) <= MAX_TREES:
+        raise DamageError(f"it should hold from 1 to {MAX_TREES:,} trees")
+    trees = trees_from(listed, _schema(stored))
+    if len(trees) > 1:
+        known = (tree.value.size and not np.isnan(tree.value[tree.column == LEAF]).any() for tree in trees)
+        require(all(known), "a leaf of the forest has no value")
+    return Fit(
+        trees=trees,
+        settings=checked(stored.get("settings", {}), Settings, "settings"),
+        notes=checked(stored.get("notes", []), tuple[str, ...], "notes"),
+        origin=checked(stored.get("origin", "trained"), Literal["trained", "edited", "imported"], "origin"),
+        out_of_bag=checked(stored.get("out_of_bag"), float | None, "out_of_bag"),
+    )
+
+
+def _schema(stored: Json) -> Schema:
+    inputs = checked(stored.get("inputs"), tuple[Field, ...], "inputs")
+    target = checked(stored.get("target"), Field, "target")
+    classes = checked(stored.get("classes"), tuple[Label, ...] | None, "classes")
+    costs = checked(stored.get("costs"), tuple[tuple[float, ...], ...] | None, "costs")
+    for field in (*inputs, target):
+        _check_field(field)
+    if classes is None:
+        require(target.kind != "category", "its classes are missing")
+    else:
+        require(len(set(classes)) == len(classes), "a class is listed twice")
+    if costs is not None:
+        require(classes and {len(costs), *map(len, costs)} == {len(classes)}, "“costs” has the wrong shape")
+        require(all(0 <= cost < 1e300 for row in costs for cost in row), "a cost is out of range")
+    return Schema(inputs, target, classes, costs)
+
+
+def _check_field(field: Field) -> None:
+    require(0 <= field.position < 10**7 and 0 <= field.sheet_column < 10**7, "a column's position is out of range")
+    require(len(set(field.levels)) == len(field.levels), "a category is listed twice")
+    require(field.kind == "category" or not field.levels, "a column of numbers or dates has categories")
+    if pattern := field.style.date_format:
+        try:
+            require(len(pattern) < 100, "a date format is too long")
+            datetime.strptime(datetime.fromisoformat("2001-02-03T04:05:06+00:00").strftime(pattern), pattern)
+        except (ValueError, re.error):
+            raise DamageError("a date format is not valid") from None

@@ -1,0 +1,65 @@
+"""Every text format that a model can be written in, a row each."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from pastetree.errors import InputError
+from pastetree.fit import Fit
+
+DIALECTS = ("sqlite", "postgresql", "duckdb", "mysql", "sqlserver", "bigquery", "spark")
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    extension: str  # Without the dot.
+    media_type: str
+    function: str  # "module.function", imported when it is used. It takes a Fit if it holds a forest, else a Tree.
+    holds_forest: bool = False
+    options: tuple[str, ...] = ()  # The names of the function's keyword arguments.
+
+    def writer(self, fit: Fit, **options: object) -> str:
+        self._check(fit, options)
+        module, function = self.function.split(".")
+        write = getattr(import_module(f"pastetree.formats.{module}"), function)
+        text: str = write(fit if self.holds_forest else fit.trees[0], **options)
+        return text
+
+    def _check(self, fit: Fit, options: dict[str, object]) -> None:
+        for option in options:
+            if option not in self.options:
+                advice = f"It takes {' and '.join(self.options)}." if self.options else "It takes none."
+                raise InputError(f"The {self.name} format has no option called “{option}”. {advice}")
+        if len(fit.trees) > 1 and not self.holds_forest:
+            able = ", ".join(row.name for row in FORMATS.values() if row.holds_forest)
+            raise InputError(
+                f"The {self.name} format holds one tree, and this is a forest of {len(fit.trees):,}. "
+                f"Train a single tree, or choose a format that holds a forest: {able}."
+            )
+
+
+FORMATS = {
+    row.name: row
+    for row in (
+        Format("text", "Indented text", "txt", "text/plain", "text.write"),
+        Format("rules", "Rules", "txt", "text/plain", "rules.write"),
+        Format("formula", "Spreadsheet formula", "txt", "text/plain", "formula.write", options=("separator",)),
+        Format("sql", "SQL", "sql", "application/sql", "sql.write", holds_forest=True, options=("dialect",)),
+        Format("python", "Python", "py", "text/x-python", "python.write", holds_forest=True),
+        Format("pmml", "PMML", "pmml", "application/xml", "pmml.write", holds_forest=True),
+        Format("dot", "Graphviz", "dot", "text/vnd.graphviz", "diagrams.write_dot"),
+        Format("mermaid", "Mermaid", "mmd", "text/vnd.mermaid", "diagrams.write_mermaid"),
+        Format("dict", "Python dict", "txt", "text/plain", "dicts.write_dict"),
+        Format("named-dict", "Python dict with names", "txt", "text/plain", "dicts.write_named_dict"),
+        Format("preorder", "Preorder", "txt", "text/plain", "preorder.write_preorder"),
+        Format("top-splits", "Top splits", "txt", "text/plain", "preorder.write_top_splits"),
+        Format("json", "Model file", "json", "application/json", "model_file.write", holds_forest=True),
+    )
+}
+
+
+def export(fit: Fit, name: str, **options: object) -> str:
+    if name not in FORMATS:
+        raise InputError(f"There is no format called “{name}”. The formats are {', '.join(FORMATS)}.")
+    return FORMATS[name].writer(fit, **options)
