@@ -110,7 +110,8 @@ class Tree:
     @cached_property
     def parent(self) -> Integers:
         """The root's is -1."""
-        return np.concatenate([[-1], np.repeat(np.arange(len(self)), self.n_children)])
+        parents: Integers = np.concatenate([[-1], np.repeat(np.arange(len(self)), self.n_children)])
+        return parents
 
     @cached_property
     def levels(self) -> tuple[slice, ...]:
