@@ -1,6 +1,6 @@
 """The outcome of training: what a model holds, and what a model file stores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from pastetree.settings import Settings
@@ -18,6 +18,23 @@ class Sizes:
     tree_at: Callable[[int], Tree]  # Quick: it takes an index and does no search.
 
 
+@dataclass(frozen=True)
+class Remedy:
+    """One click's worth of change."""
+
+    label: str  # For a button, such as "Leave it out".
+    settings: Mapping[str, object]  # JSON values that replace those of the same names in the settings.
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A note, and what the user can do about it. Only the sentence is stored in a model file."""
+
+    sentence: str
+    remedies: tuple[Remedy, ...] = ()
+    warning: bool = False  # Whether the tree or its score may mislead someone who has not read it.
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     trees: tuple[Tree, ...]  # Several for a forest. They share one schema.
@@ -26,3 +43,4 @@ class Fit:
     origin: str = "trained"  # Or "edited" by hand, or "imported" from another program.
     out_of_bag: float | None = None  # A forest's score on the rows that each tree did not see.
     sizes: Sizes | None = None
+    advice: tuple[Advice, ...] = ()  # More about those notes that warn or have a remedy.

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pastetree.arrays import Floats, Integers, Values
+from pastetree.fit import Advice
 from pastetree.tree import Schema
 
 
@@ -18,11 +19,25 @@ class Problem:
     target: Values  # int32 indexes into schema.classes, or float64 numbers.
     table_rows: Integers  # Where each row stands in the table.
     weights: Floats | None = None
-    notes: tuple[str, ...] = ()
+    advice: tuple[Advice, ...] = ()  # What was guessed or left out on the way from the table.
     set_aside: tuple[str, ...] = ()  # The columns left out as identifiers or free text.
 
     def __len__(self) -> int:
         return len(self.target)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(advice.sentence for advice in self.advice)
+
+    @cached_property
+    def row_weights(self) -> Floats:
+        """The weights, or a one for each row where there are none."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @cached_property
+    def target_scale(self) -> float:
+        """A power of two near a numeric target's largest size. Dividing by it loses nothing and keeps squares finite."""
+        return float(np.ldexp(1.0, np.frexp(np.abs(self.target).max())[1] - 1))
 
     @cached_property
     def split_weights(self) -> Floats | None:

@@ -1,0 +1,162 @@
+"""From a table and settings to the problem that a learner is given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pastetree.arrays import Flags, Floats, Values
+from pastetree.errors import InputError
+from pastetree.fit import Advice, Remedy
+from pastetree.learn.identifiers import why_set_aside
+from pastetree.learn.methods import METHODS
+from pastetree.learn.multiway.categories import as_categories
+from pastetree.learn.problem import Problem
+from pastetree.learn.targets import as_classes, choose_task, cost_matrix, label_of
+from pastetree.settings import Settings
+from pastetree.table import Column, Table, blanks, find_column
+from pastetree.tree import Schema
+
+
+def prepare(table: Table, settings: Settings) -> Problem:
+    """Chooses the target, the task, the rows and the inputs, and says what it left out."""
+    weights = _weight_column(table, settings)
+    target = _target_column(table, settings, weights)
+    usable, row_advice = _usable_rows(target, weights)
+    rows = slice(None) if usable.all() else np.flatnonzero(usable)  # A slice copies nothing.
+    values = target.values[rows]
+    task, task_advice = choose_task(target.field, values, settings)
+    classes = costs = None
+    if task == "classify":
+        classes, values = as_classes(target.field, values)
+        costs = cost_matrix(target.field, classes, settings)
+    offered = [
+        Column(column.field, column.values[rows])
+        for column in table.columns
+        if column is not target and column is not weights and column.field.name not in settings.ignore
+    ]
+    inputs, set_aside, input_advice = _choose_inputs(offered, target.field.name, settings)
+    if METHODS[settings.method].needs_categories:
+        inputs = [as_categories(column) for column in inputs]
+    schema = Schema(tuple(column.field for column in inputs), target.field, classes, costs)
+    return Problem(
+        schema=schema,
+        columns=tuple(column.values for column in inputs),
+        target=values,
+        table_rows=np.flatnonzero(usable),
+        weights=_row_weights(schema, values, weights.values[rows] if weights else None, settings),
+        advice=(*task_advice, *row_advice, *input_advice),
+        set_aside=set_aside,
+    )
+
+
+def problem_for(table: Table, schema: Schema, columns: Sequence[Values], settings: Settings) -> Problem:
+    """Another table's rows under a model's schema. `columns` are its inputs, already matched to that schema.
+
+    Classes that the model has never seen are added after its own, so its predictions keep their meaning.
+    """
+    target = find_column(table, schema.target.name)
+    has_weights = any(column.field.name == settings.weights for column in table.columns)
+    weights = _weight_column(table, settings) if has_weights else None
+    usable, advice = _usable_rows(target, weights)
+    rows = np.flatnonzero(usable)
+    values = target.values[rows]
+    if schema.classes is not None:
+        distinct, which = np.unique(values, return_inverse=True)
+        labels = [label_of(target.field, value) for value in distinct.tolist()]
+        index_of = {label: index for index, label in enumerate(dict.fromkeys([*schema.classes, *labels]))}
+        values = np.array([index_of[label] for label in labels], dtype=np.int32)[which]
+        schema = replace(schema, classes=tuple(index_of), costs=cost_matrix(schema.target, tuple(index_of), settings))
+    row_weights = _row_weights(schema, values, weights.values[rows] if weights else None, settings)
+    return Problem(schema, tuple(column[rows] for column in columns), values, rows, row_weights, tuple(advice))
+
+
+def _target_column(table: Table, settings: Settings, weights: Column | None) -> Column:
+    for name in (*settings.ignore, *settings.keep):
+        find_column(table, name)
+    if settings.target is None:
+        free = [
+            column for column in table.columns if column is not weights and column.field.name not in settings.ignore
+        ]
+        if not free:
+            raise InputError("Every column is left out, so there is nothing to predict. Bring some of them back.")
+        return free[-1]
+    target = find_column(table, settings.target)
+    if target is weights:
+        raise InputError(f"“{settings.target}” cannot be both the target and the weights. Choose another for one.")
+    if settings.target in settings.ignore:
+        raise InputError(f"“{settings.target}” is the target, so it cannot be left out. Choose another target first.")
+    return target
+
+
+def _weight_column(table: Table, settings: Settings) -> Column | None:
+    if settings.weights is None:
+        return None
+    column = find_column(table, settings.weights)
+    if column.field.kind != "number":
+        raise InputError(f"“{column.field.name}” does not hold numbers, so it cannot give the rows' weights.")
+    negative = np.flatnonzero(column.values < 0)
+    if len(negative):
+        raise InputError(
+            f"Row {negative[0] + 1:,} has the weight {column.values[negative[0]]:g} in “{column.field.name}”. "
+            "Weights must be 0 or more."
+        )
+    return column
+
+
+def _usable_rows(target: Column, weights: Column | None) -> tuple[Flags, list[Advice]]:
+    usable = ~blanks(target.values)
+    if not usable.any():
+        raise InputError(f"“{target.field.name}” is empty, so there is nothing to predict. Choose another target.")
+    lacking = {f"no value for “{target.field.name}”": np.count_nonzero(~usable)}
+    if weights:
+        lacking[f"a blank or 0 for the weight “{weights.field.name}”"] = np.count_nonzero(
+            usable & ~(weights.values > 0)
+        )
+        usable &= weights.values > 0
+        if not usable.any():
+            raise InputError(f"No row has a weight above 0 in “{weights.field.name}”. Choose other weights, or none.")
+    return usable, [
+        Advice(f"1 row has {what} and is left out." if count == 1 else f"{count:,} rows have {what} and are left out.")
+        for what, count in lacking.items()
+        if count
+    ]
+
+
+def _choose_inputs(
+    offered: list[Column], target: str, settings: Settings
+) -> tuple[list[Column], tuple[str, ...], list[Advice]]:
+    """The columns to learn from, the names of those set aside, and the notes on them."""
+    filled = [column for column in offered if not blanks(column.values).all()]
+    if not filled:
+        cause = "the other columns are empty" if offered else "the other columns are left out"
+        raise InputError(
+            f"There is nothing to predict “{target}” from: "
+            f"{cause if offered or settings.ignore else 'it is the only column'}. "
+            "A tree needs a target and at least one more column with values."
+        )
+    advice = [Advice(f"“{column.field.name}” is empty and is left out.") for column in offered if column not in filled]
+    suspects = {
+        column.field.name: reason
+        for column in filled
+        if column.field.name not in settings.keep
+        and not METHODS[settings.method].keeps_identifiers
+        and (reason := why_set_aside(column.field, column.values))
+    }
+    if len(suspects) == len(filled):
+        tail = "It is used because there is nothing else, but it is unlikely to predict new rows."
+        return filled, (), advice + [Advice(f"“{name}” {reason}. {tail}") for name, reason in suspects.items()]
+    for name, reason in suspects.items():
+        remedy = Remedy("Use it anyway", {"keep": [*settings.keep, name]})
+        advice.append(Advice(f"“{name}” {reason}, so it is set aside. Keep it to use it anyway.", (remedy,)))
+    return [column for column in filled if column.field.name not in suspects], tuple(suspects), advice
+
+
+def _row_weights(schema: Schema, target: Values, given: Floats | None, settings: Settings) -> Floats | None:
+    """With `balanced`, every class is scaled to the same total weight."""
+    if schema.classes is None or not settings.balanced:
+        return given
+    weights = np.ones(len(target)) if given is None else given
+    totals = np.bincount(target, weights)
+    balanced: Floats = weights / totals[target] * (totals.sum() / np.count_nonzero(totals))
+    return balanced

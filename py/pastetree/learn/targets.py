@@ -1,0 +1,106 @@
+"""The column to predict: whether it holds classes or amounts, its classes, and what mistaking them costs."""
+
+from typing import Literal
+
+import numpy as np
+
+from pastetree.arrays import Values
+from pastetree.errors import InputError
+from pastetree.fit import Advice, Remedy
+from pastetree.learn.methods import METHODS
+from pastetree.settings import Settings
+from pastetree.table import Field
+from pastetree.tree import Label
+
+MOST_CLASSES = 1000
+_MOST_CODES = 10
+_CLASSROOM_ROWS = 20  # Up to here a class for each row is an exercise, such as telling twenty animals apart.
+
+
+def choose_task(
+    field: Field, values: Values, settings: Settings
+) -> tuple[Literal["classify", "regress"], list[Advice]]:
+    """What was asked for or else a guess, with a note where the guess could be wrong. There are no blanks."""
+    method = METHODS[settings.method]
+    if settings.task == "regress" and field.kind == "category":
+        raise InputError(
+            f"“{field.name}” holds text, such as “{field.cell(values[0])}”, so it cannot be predicted as a number. "
+            "Set the task to classify, or read the column as numbers."
+        )
+    distinct = np.unique(values)
+    whole = field.kind == "number" and bool((distinct == np.floor(distinct)).all())
+    few = len(distinct) <= _MOST_CODES
+    codes = whole and few and _look_like_codes(field, distinct, len(values))
+    forced = not method.regresses and (few or (whole and len(distinct) <= len(values) / 5))
+    task = settings.task or ("classify" if field.kind == "category" or codes or forced else "regress")
+    if task == "regress" and not method.regresses:
+        raise InputError(
+            f"{method.title} predicts classes, and “{field.name}” is taken as an amount. "
+            "Use the method auto or cart, or set the task to classify."
+        )
+    if settings.task or not codes or len(distinct) <= 2 or not method.regresses:
+        return task, []
+    sentence = (
+        f"“{field.name}” holds {len(distinct)} different whole numbers, which are taken as classes. "
+        "If they are amounts, set the task to regress."
+    )
+    return task, [Advice(sentence, (Remedy("Predict it as an amount", {"task": "regress"}),))]
+
+
+def _look_like_codes(field: Field, distinct: Values, n_rows: int) -> bool:
+    if field.style.prefix or field.style.suffix or field.style.percent:
+        return False
+    digits = np.abs(distinct).max() <= _MOST_CODES and len(distinct) < n_rows
+    return bool(len(distinct) <= 2 or digits or len(distinct) <= n_rows / 3)
+
+
+def as_classes(field: Field, values: Values) -> tuple[tuple[Label, ...], Values]:
+    """The sorted classes, and each row's index into them. There are no blanks."""
+    distinct, indexes = np.unique(values, return_inverse=True)
+    if len(distinct) > MOST_CLASSES or (len(values) > _CLASSROOM_ROWS and len(distinct) > 0.9 * len(values)):
+        how_many = "a different value in every row"
+        if len(distinct) < len(values):
+            how_many = f"{len(distinct):,} different values in {len(values):,} rows"
+        otherwise = "read it as numbers if it holds amounts" if field.kind == "category" else "set the task to regress"
+        raise InputError(
+            f"“{field.name}” has {how_many}, which is too many classes to learn. "
+            f"Choose another column as the target, or {otherwise}."
+        )
+    classes = tuple(label_of(field, value) for value in distinct.tolist())
+    return classes, indexes.astype(np.int32)
+
+
+def label_of(field: Field, value: float) -> Label:
+    """The class that a held value stands for. A date that serves as a class is its text."""
+    cell = field.cell(value)
+    if isinstance(cell, str):
+        return cell == "True" if field.style.boolean else cell
+    if field.kind == "number":
+        return float(value) + 0.0
+    day, _, time = str(cell).partition(" ")
+    return {"date": day, "time": time, "datetime": str(cell)}[field.style.clock]
+
+
+def cost_matrix(field: Field, classes: tuple[Label, ...], settings: Settings) -> tuple[tuple[float, ...], ...] | None:
+    """Indexed by the actual class and then the predicted one. None where every mistake costs 1."""
+    if not settings.costs:
+        return None
+    matrix = 1 - np.eye(len(classes))
+    for actual, predicted, cost in settings.costs:
+        row, column = _find_class(field, classes, actual), _find_class(field, classes, predicted)
+        if row == column:
+            raise InputError(f"Taking “{actual}” for “{predicted}” is no mistake, so it cannot have a cost.")
+        matrix[row, column] = cost
+    return tuple(map(tuple, matrix.tolist()))
+
+
+def _find_class(field: Field, classes: tuple[Label, ...], wanted: Label) -> int:
+    """The command gives every class as text, so "1" finds 1.0 and "true" finds True."""
+    if wanted in classes:
+        return classes.index(wanted)
+    spellings = [str(label).removesuffix(".0").casefold() for label in classes]
+    spelling = str(wanted).strip().removesuffix(".0").casefold()
+    if spelling not in spellings:
+        listed = ", ".join(str(label).removesuffix(".0") for label in classes[:12]) + (", …" * (len(classes) > 12))
+        raise InputError(f"A cost is given for “{wanted}”, which is not a class of “{field.name}”. It has {listed}.")
+    return spellings.index(spelling)

@@ -1,0 +1,73 @@
+"""From a problem to a finished fit: the method, the pruning that was asked for, and the notes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pastetree.arrays import Integers
+from pastetree.errors import InputError
+from pastetree.fit import Fit, Sizes
+from pastetree.learn.methods import METHODS
+from pastetree.learn.problem import Problem
+from pastetree.learn.pruning import grow_and_size
+from pastetree.progress import Work, part
+from pastetree.settings import Settings
+from pastetree.tree import Tree
+
+
+def train(problem: Problem, settings: Settings) -> Work[Fit]:
+    """The fit that the user sees."""
+    fit = yield from learn(problem, settings)
+    return (yield from with_notes(fit, problem))
+
+
+def learn(problem: Problem, settings: Settings) -> Work[Fit]:
+    """As `train`, with only the learner's own notes: for folds and resamples."""
+    method = METHODS[settings.method]
+    if settings.prune in ("cv", "1se") and not method.sizes_itself:
+        return grow_and_size(problem, settings, _grow_samples)
+    return method(problem, settings)
+
+
+def with_notes(fit: Fit, problem: Problem) -> Work[Fit]:
+    """A learner's fit, with all that the user should know about the table and the tree."""
+    yield from ()
+    return replace(fit, notes=problem.notes + fit.notes, advice=problem.advice)
+
+
+def size_curve(problem: Problem, settings: Settings) -> Work[Sizes]:
+    """The validated score of each pruned form of the method's tree. The tree itself is the chosen one."""
+    if settings.method == "forest":
+        raise InputError("A forest is not pruned, so it has no sizes to choose from.")
+    fit = yield from grow_and_size(problem, settings, _grow_samples)
+    assert fit.sizes is not None
+    return fit.sizes if settings.prune in ("cv", "1se") else replace(fit.sizes, chosen=len(fit.sizes.leaves) - 1)
+
+
+def grow_cart(problem: Problem, settings: Settings) -> Work[Fit]:
+    from pastetree.learn.cart.growth import grow
+
+    trees = yield from grow(problem, settings)
+    return Fit(tuple(trees), settings)
+
+
+def pruned_cart(problem: Problem, settings: Settings) -> Work[Fit]:
+    from pastetree.learn.cart.growth import grow
+
+    return grow_and_size(problem, settings, grow)
+
+
+def _grow_samples(problem: Problem, settings: Settings, samples: Sequence[Integers | None]) -> Work[list[Tree]]:
+    """The method's tree for each sample of rows, before any pruning by cross-validation."""
+    if settings.method == "cart":
+        from pastetree.learn.cart.growth import grow
+
+        return (yield from grow(problem, settings, samples))
+    unsized = replace(settings, prune="none") if settings.prune else settings
+    trees = []
+    for index, sample in enumerate(samples):
+        work = METHODS[settings.method](problem if sample is None else problem.subset(np.flatnonzero(sample)), unsized)
+        fit = yield from part(work, "Growing", index / len(samples), (index + 1) / len(samples))
+        trees.append(fit.trees[0])
+    return trees
