@@ -2,26 +2,22 @@
 
 import re
 
-from pastetree.table import Field
-from pastetree.tree import GroupSplit, Split, Tree
-from pastetree.wording import branch_text, count_text, label_text
+from pastetree.questions import question_text
+from pastetree.tree import Tree
+from pastetree.wording import count_text, label_text
 
 # Characters that would break a line, command a terminal or turn the direction of writing.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def write(tree: Tree) -> str:
-    lines = [_top_line(tree)]
+    lines = [tree.schema.target.name + _outcome(tree, 0)]
     waiting = _branches(tree, 0, "")
     while waiting:
         node, line, indent = waiting.pop()
         lines.append(line)
         waiting.extend(_branches(tree, node, indent))
     return "".join(_UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], line) + "\n" for line in lines)
-
-
-def _top_line(tree: Tree) -> str:
-    return tree.schema.target.name + _outcome(tree, 0)
 
 
 def _branches(tree: Tree, node: int, indent: str) -> list[tuple[int, str, str]]:
@@ -34,16 +30,9 @@ def _branches(tree: Tree, node: int, indent: str) -> list[tuple[int, str, str]]:
     for branch, child in enumerate(tree.children(node)):
         corner, below = ("└─ ", "   ") if branch == split.n_branches - 1 else ("├─ ", "│  ")
         found.append(
-            (child, indent + corner + _condition(field, split, branch) + _outcome(tree, child), indent + below)
+            (child, indent + corner + question_text(field, split, branch) + _outcome(tree, child), indent + below)
         )
     return found[::-1]
-
-
-def _condition(field: Field, split: Split, branch: int) -> str:
-    answer = branch_text(field, split, branch)
-    if isinstance(split, GroupSplit):
-        return f"{field.name} {'=' if split.groups[branch] else 'is'} {answer}"
-    return f"{field.name} {answer}" if answer[0] in "<≥≤>" else f"{field.name} is {answer}"
 
 
 def _outcome(tree: Tree, node: int) -> str:
