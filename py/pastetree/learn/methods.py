@@ -31,7 +31,7 @@ class Method:
 _FIXED_RULE = ("trees", "criterion", "features_per_split")
 
 METHODS = {
-    "auto": Method("Automatic", "training", "pruned_cart", sizes_itself=True),
+    "auto": Method("Automatic", "auto.search", "best_tree", sizes_itself=True),
     "cart": Method("CART", "training", "grow_cart"),
     "id3": Method("ID3", "multiway.id3", "grow", regresses=False, needs_categories=True, unused=_FIXED_RULE),
     "c45": Method("C4.5", "multiway.c45", "grow", regresses=False, unused=_FIXED_RULE),

@@ -1,0 +1,1 @@
+"""The most accurate readable tree that we know how to find."""
