@@ -1,30 +1,159 @@
-"""Scores on rows that the tree has not seen."""
+"""How good a tree is on rows that it has not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from pastetree.arrays import Floats, Values
-from pastetree.fit import Advice
+import numpy as np
+
+from pastetree.arrays import Floats, Integers, Values
+from pastetree.fit import Advice, Fit
+from pastetree.learn import scores
+from pastetree.learn.folds import copy_groups
+from pastetree.learn.holdout import STAGE, Validation, answers, validate, validate_fixed
+from pastetree.learn.importance import importance_in
+from pastetree.learn.problem import Problem
+from pastetree.learn.verdict import Guess, cautions, headline, procedure
+from pastetree.progress import Work, finish, part
+from pastetree.settings import Settings
 from pastetree.tree import Label
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    headline: str
-    measure: str  # "accuracy", "balanced accuracy" or "R²".
+    """Held-out scores. Those that do not apply to the task are None."""
+
+    measure: Literal["accuracy", "balanced accuracy", "R²"]
     score: float
-    interval: tuple[float, float]
-    baseline: float
-    notes: tuple[str, ...]
-    advice: tuple[Advice, ...]
-    rows: Values
-    actual: Values
+    interval: tuple[float, float]  # 95%.
+    baseline: float  # The score of always guessing the commonest class, or the mean.
+    rows: Integers  # Where each tested row stands in its table, from 0.
+    actual: Values  # For each tested row its label or number. Dates are seconds since 1970.
     predicted: Values
+    _validation: Validation
+    headline: str = ""
+    notes: tuple[str, ...] = ()
+    advice: tuple[Advice, ...] = field(default=(), repr=False)
     classes: tuple[Label, ...] | None = None
-    confusion: Values | None = None
-    precision: Floats | None = None
-    recall: Floats | None = None
-    roc: Floats | None = None
+    confusion: Integers | None = None  # Counts of rows, by actual and then predicted class.
+    precision: Floats | None = None  # For each class. NaN for one that was never predicted.
+    recall: Floats | None = None  # NaN for a class that no tested row has.
+    roc: Floats | None = None  # Points x 2: false and true positive rate. The second of two classes is positive.
     auc: float | None = None
-    cost: float | None = None
+    cost: float | None = None  # The mean cost a row, where mistakes differ.
     rmse: float | None = None
     mae: float | None = None
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: {self.headline}>"
+
+    def importance(self) -> dict[str, float]:
+        """For each column, how far the score falls when its values are shuffled. The largest comes first."""
+        return {each.column: each.drop for each in finish(importance_in(self._validation))}
+
+
+def evaluate(problem: Problem, settings: Settings, test: Problem | None = None) -> Work[Evaluation]:
+    """The score of training with these settings, by cross-validation or on a second table."""
+    validation = yield from part(validate(problem, settings, test), STAGE, 0, 0.95)
+    return (yield from part(assess(validation), STAGE, 0.95, 1))
+
+
+def evaluate_fixed(fit: Fit, problem: Problem, test: Problem | None = None) -> Work[Evaluation]:
+    """The score of a tree that was edited, resized or imported, and so cannot be trained anew for each fold."""
+    validation = yield from part(validate_fixed(fit, problem, test), STAGE, 0, 0.5)
+    return (yield from part(assess(validation), STAGE, 0.5, 1))
+
+
+def assess(validation: Validation) -> Work[Evaluation]:
+    """Pools the trials' predictions and scores them."""
+    tested, trials = validation.tested, validation.trials
+    value, predicted = np.zeros((len(tested), trials[0].trees[0].value.shape[1])), np.zeros(len(tested))
+    for index, trial in enumerate(trials):
+        work = answers(trial.trees, [column[trial.rows] for column in tested.columns], len(trial.rows))
+        value[trial.rows], predicted[trial.rows] = yield from part(
+            work, STAGE, index / len(trials), (index + 1) / len(trials)
+        )
+    groups = copy_groups(tested)
+    n_rows = scores.effective_rows(np.bincount(groups, tested.row_weights))  # Copies are no further evidence.
+    if tested.schema.classes is None:
+        result = _of_numbers(validation, predicted, n_rows)
+    else:
+        result = _of_classes(validation, tested.schema.classes, predicted.astype(np.intp), value, n_rows)
+    guess = _compare_with_guess(validation, predicted, n_rows)
+    advice = tuple(cautions(result, validation, guess, copies=len(tested) - 1 - int(groups.max())))
+    notes = (*(each.sentence for each in advice), procedure(validation))
+    return replace(result, headline=headline(result, validation, guess), notes=notes, advice=advice)
+
+
+def _of_numbers(validation: Validation, predicted: Floats, n_rows: float) -> Evaluation:
+    tested = validation.tested
+    loss = scores.losses(tested, predicted)
+    guessed = scores.losses(tested, np.full(len(tested), _best_guess(validation.training)))
+    score, baseline = scores.score_of_loss(tested, np.array([scores.mean(tested, each) for each in (loss, guessed)]))
+    return Evaluation(
+        measure="R²",
+        score=float(score),
+        interval=scores.r2_interval(tested, loss, n_rows),
+        baseline=round(float(baseline), 12) + 0.0,
+        rows=tested.table_rows,
+        actual=tested.target,
+        predicted=predicted,
+        _validation=validation,
+        rmse=scores.mean(tested, loss) ** 0.5 * tested.target_scale,
+        mae=scores.mean(tested, np.sqrt(loss)) * tested.target_scale,
+    )
+
+
+def _of_classes(
+    validation: Validation, classes: tuple[Label, ...], predicted: Integers, value: Floats, n_rows: float
+) -> Evaluation:
+    tested, training, width = validation.tested, validation.training, len(classes)
+    confusion = np.bincount(tested.target * width + predicted, minlength=width**2).reshape(width, width)
+    with np.errstate(invalid="ignore"):
+        precision, recall = (np.diag(confusion) / confusion.sum(axis=axis) for axis in (0, 1))
+    roc = None
+    if width == value.shape[1] == 2 and confusion.sum(axis=1).all():
+        roc = scores.roc_curve(tested.target == 1, value[:, 1], tested.row_weights)
+    score = scores.mean(tested, tested.target == predicted)
+    commonest = _best_guess(replace(training, schema=replace(training.schema, costs=None)))
+    labels = np.array(classes, dtype=object)
+    return Evaluation(
+        measure="balanced accuracy" if validation.settings.balanced else "accuracy",
+        score=score,
+        interval=scores.share_interval(score, n_rows),
+        baseline=scores.mean(tested, tested.target == commonest),
+        rows=tested.table_rows,
+        actual=labels[tested.target],
+        predicted=labels[predicted],
+        _validation=validation,
+        classes=classes,
+        confusion=confusion,
+        precision=precision,
+        recall=recall,
+        roc=roc,
+        auc=None if roc is None else scores.area_under(roc),
+        cost=scores.mean(tested, scores.losses(tested, predicted.astype(np.float64))) if tested.schema.costs else None,
+    )
+
+
+def _best_guess(problem: Problem) -> float:
+    """What a tree with no split predicts: the mean, or the index of the commonest or cheapest class."""
+    if problem.schema.classes is None:
+        return scores.mean(problem, problem.target / problem.target_scale) * problem.target_scale
+    weights = np.bincount(problem.target, problem.row_weights, len(problem.schema.classes))
+    return float(problem.schema.decide(weights[None] / weights.sum())[0])
+
+
+def _compare_with_guess(validation: Validation, predicted: Floats, n_rows: float) -> Guess:
+    """Tree and guess are compared row by row, which is sharper than comparing two intervals."""
+    tested, guess = validation.tested, _best_guess(validation.training)
+    loss = scores.losses(tested, np.full(len(tested), guess))
+    saved = loss - scores.losses(tested, predicted)
+    lead, margin = scores.mean(tested, saved), scores.margin(tested, saved, n_rows)
+    beaten = lead > 1e-9 * scores.mean(tested, loss)
+    classes = tested.schema.classes
+    return Guess(
+        label=guess if classes is None else classes[int(guess)],
+        error=scores.mean(tested, loss) if classes else scores.mean(tested, np.sqrt(loss)) * tested.target_scale,
+        beaten=beaten,
+        clearly=beaten and lead > margin and n_rows >= 6,  # Five wins in a row are still luck, one time in 32.
+    )

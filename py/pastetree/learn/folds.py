@@ -45,6 +45,12 @@ def fingerprints(problem: Problem) -> Hashes:
     return hashes
 
 
+def copy_groups(problem: Problem) -> Integers:
+    """Numbers the rows from 0, giving a row and its copies the same number."""
+    distinct, groups = np.unique(fingerprints(problem), return_inverse=True)
+    return groups if len(distinct) == len(problem) or equal_rows_are_copies(problem) else np.arange(len(problem))
+
+
 def equal_rows_are_copies(problem: Problem) -> bool:
     """Whether rows are so detailed that two would hardly be equal by chance, as answers to three questions are."""
     twins = float(len(problem))

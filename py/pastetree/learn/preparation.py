@@ -12,7 +12,7 @@ from pastetree.learn.identifiers import why_set_aside
 from pastetree.learn.methods import METHODS
 from pastetree.learn.multiway.categories import as_categories
 from pastetree.learn.problem import Problem
-from pastetree.learn.targets import as_classes, choose_task, cost_matrix, label_of
+from pastetree.learn.targets import as_classes, choose_task, cost_matrix, label_of, single_value_sentence
 from pastetree.settings import Settings
 from pastetree.table import Column, Table, blanks, find_column
 from pastetree.tree import Schema
@@ -39,6 +39,9 @@ def prepare(table: Table, settings: Settings) -> Problem:
     if METHODS[settings.method].needs_categories:
         inputs = [as_categories(column) for column in inputs]
     schema = Schema(tuple(column.field for column in inputs), target.field, classes, costs)
+    # A named method gives the textbook's lone leaf instead, with the same sentence as a note.
+    if settings.method == "auto" and values.min() == values.max():
+        raise InputError(single_value_sentence(schema, values))
     return Problem(
         schema=schema,
         columns=tuple(column.values for column in inputs),

@@ -36,7 +36,7 @@ class Problem:
 
     @cached_property
     def target_scale(self) -> float:
-        """A power of two near a numeric target's largest size. Dividing by it loses nothing and keeps squares finite."""
+        """A power of two near a numeric target's largest size. Dividing by it is exact, and keeps squares finite."""
         return float(np.ldexp(1.0, np.frexp(np.abs(self.target).max())[1] - 1))
 
     @cached_property

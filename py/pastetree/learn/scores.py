@@ -1,9 +1,13 @@
 """How wrong predictions are, and how sure we can be of that."""
 
+import math
+
 import numpy as np
 
-from pastetree.arrays import Floats, Integers
+from pastetree.arrays import Flags, Floats, Integers
 from pastetree.learn.problem import Problem
+
+Z = 1.96  # Standard errors on either side of a 95% interval.
 
 
 def losses(problem: Problem, predicted: Floats, rows: Integers | slice = slice(None)) -> Floats:
@@ -22,9 +26,7 @@ def losses(problem: Problem, predicted: Floats, rows: Integers | slice = slice(N
 def score_of_loss(problem: Problem, mean_loss: Floats) -> Floats:
     """Accuracy or R². Where mistakes differ, the share that is avoided of the cost of always being most wrong."""
     if problem.schema.classes is None:
-        scaled = problem.target / problem.target_scale
-        centred = scaled - scaled[0]  # So that equal values have no variance at all.
-        worst = mean(problem, (centred - mean(problem, centred)) ** 2)
+        worst = mean(problem, squared_deviations(problem))
     elif problem.schema.costs is None:
         worst = 1.0
     else:
@@ -32,17 +34,61 @@ def score_of_loss(problem: Problem, mean_loss: Floats) -> Floats:
     return 1 - mean_loss / worst if worst else np.where(mean_loss > 0, 0.0, 1.0)
 
 
-def mean(problem: Problem, values: Floats) -> float:
+def squared_deviations(problem: Problem) -> Floats:
+    """Of a numeric target from its mean, in the units of `losses`."""
+    scaled = problem.target / problem.target_scale
+    shifted = scaled - scaled[0]  # So that equal values do not deviate at all.
+    squares: Floats = (shifted - mean(problem, shifted)) ** 2
+    return squares
+
+
+def mean(problem: Problem, values: Floats | Flags) -> float:
     """The weighted mean of a value for each row."""
     return float(np.average(values, weights=problem.weights))
 
 
-def effective_rows(problem: Problem) -> float:
+def effective_rows(weights: Floats) -> float:
     """How many unweighted rows would give as steady a mean (Kish, 1965)."""
-    weights = problem.row_weights / problem.row_weights.max()
-    return float(weights.sum() ** 2 / (weights @ weights))
+    scaled = weights / weights.max()
+    return float(scaled.sum() ** 2 / (scaled @ scaled))
 
 
 def standard_error(problem: Problem, mean_value: Floats, mean_square: Floats) -> Floats:
     """Of a weighted mean over the problem's rows."""
-    return np.sqrt(np.maximum(mean_square - mean_value**2, 0) / effective_rows(problem))
+    return np.sqrt(np.maximum(mean_square - mean_value**2, 0) / effective_rows(problem.row_weights))
+
+
+def margin(problem: Problem, values: Floats, n_rows: float) -> float:
+    """Half the width of the 95% interval of a weighted mean over that many independent rows."""
+    freedom = max(n_rows - 1, 1)
+    student = Z + 2.37 / freedom + 2.82 / freedom**2 + 5.5 / freedom**3  # Student's t, to within 2%.
+    return student * math.sqrt(mean(problem, (values - mean(problem, values)) ** 2) / freedom)
+
+
+def share_interval(share: float, n_rows: float) -> tuple[float, float]:
+    """Wilson's (1927) 95% interval, which stays honest near 0 and 1."""
+    pull = Z**2 / n_rows
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * max(share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
+    return min(max(centre - half, 0), share), max(min(centre + half, 1), share)
+
+
+def r2_interval(problem: Problem, loss: Floats, n_rows: float) -> tuple[float, float]:
+    """The 95% interval by the delta method on log(1 - R²), which never reaches above 1."""
+    deviations = squared_deviations(problem)
+    error, variance = mean(problem, loss), mean(problem, deviations)
+    if not error or not variance:
+        return (0.0, 0.0) if error else (1.0, 1.0)
+    factor = math.exp(min(margin(problem, loss / error - deviations / variance, n_rows), 50))
+    return 1 - error / variance * factor, 1 - error / variance / factor
+
+
+def roc_curve(is_positive: Flags, chance: Floats, weights: Floats) -> Floats:
+    """Points x 2: the false and the true positive rate, as the bar for `chance` is lowered past each value."""
+    _, step = np.unique(-np.round(chance, 12), return_inverse=True)
+    reached = np.cumsum([np.bincount(step, weights * kind) for kind in (~is_positive, is_positive)], axis=1).T
+    return np.vstack([[0, 0], reached / reached[-1]])
+
+
+def area_under(curve: Floats) -> float:
+    return float(np.diff(curve[:, 0]) @ (curve[1:, 1] + curve[:-1, 1]) / 2)

@@ -10,7 +10,8 @@ from pastetree.fit import Advice, Remedy
 from pastetree.learn.methods import METHODS
 from pastetree.settings import Settings
 from pastetree.table import Field
-from pastetree.tree import Label
+from pastetree.tree import Label, Schema
+from pastetree.wording import label_text
 
 MOST_CLASSES = 1000
 _MOST_CODES = 10
@@ -79,6 +80,16 @@ def label_of(field: Field, value: float) -> Label:
         return float(value) + 0.0
     day, _, time = str(cell).partition(" ")
     return {"date": day, "time": time, "datetime": str(cell)}[field.style.clock]
+
+
+def single_value_sentence(schema: Schema, target: Values) -> str:
+    """For a target that is the same in every row."""
+    label = float(target[0]) if schema.classes is None else schema.classes[target[0]]
+    rows = "the only row" if len(target) == 1 else "every row"
+    return (
+        f"“{schema.target.name}” is “{label_text(schema, label)}” in {rows}, so there is nothing to tell apart. "
+        "Choose another column as the target, or add rows with other values."
+    )
 
 
 def cost_matrix(field: Field, classes: tuple[Label, ...], settings: Settings) -> tuple[tuple[float, ...], ...] | None:

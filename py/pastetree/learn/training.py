@@ -8,9 +8,11 @@ import numpy as np
 from pastetree.arrays import Integers
 from pastetree.errors import InputError
 from pastetree.fit import Fit, Sizes
+from pastetree.learn.advice import advise
 from pastetree.learn.methods import METHODS
 from pastetree.learn.problem import Problem
 from pastetree.learn.pruning import grow_and_size
+from pastetree.learn.stopping import size_notes
 from pastetree.progress import Work, part
 from pastetree.settings import Settings
 from pastetree.tree import Tree
@@ -32,8 +34,10 @@ def learn(problem: Problem, settings: Settings) -> Work[Fit]:
 
 def with_notes(fit: Fit, problem: Problem) -> Work[Fit]:
     """A learner's fit, with all that the user should know about the table and the tree."""
-    yield from ()
-    return replace(fit, notes=problem.notes + fit.notes, advice=problem.advice)
+    found = yield from advise(problem, fit.settings)
+    advice = sorted([*problem.advice, *found], key=lambda each: not each.warning)
+    notes = [*(each.sentence for each in advice), *fit.notes, *size_notes(fit, problem), *_tie_at_top(fit, problem)]
+    return replace(fit, notes=tuple(dict.fromkeys(notes)), advice=tuple(advice))
 
 
 def size_curve(problem: Problem, settings: Settings) -> Work[Sizes]:
@@ -52,10 +56,8 @@ def grow_cart(problem: Problem, settings: Settings) -> Work[Fit]:
     return Fit(tuple(trees), settings)
 
 
-def pruned_cart(problem: Problem, settings: Settings) -> Work[Fit]:
-    from pastetree.learn.cart.growth import grow
-
-    return grow_and_size(problem, settings, grow)
+def _tie_at_top(fit: Fit, problem: Problem) -> list[str]:
+    return []
 
 
 def _grow_samples(problem: Problem, settings: Settings, samples: Sequence[Integers | None]) -> Work[list[Tree]]:

@@ -1,0 +1,85 @@
+"""What the user should know about the table and the settings before trusting a tree."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pastetree.fit import Advice, Remedy
+from pastetree.learn.leaks import Leak, find_leaks
+from pastetree.learn.methods import METHODS
+from pastetree.learn.problem import Problem
+from pastetree.progress import Work
+from pastetree.settings import Settings, settings_json
+from pastetree.wording import label_text, list_text, percent_text
+
+BALANCE = Remedy("Balance the classes", {"balanced": True})
+
+_DOMINANT = 0.85  # A class with this share of the rows makes accuracy misleading.
+_FEWEST_ROWS = 20
+_MOST_LEAKS = 3  # More than this are named in one sentence.
+
+
+def advise(problem: Problem, settings: Settings) -> Work[list[Advice]]:
+    leaks = yield from find_leaks(problem)
+    return [*_on_leaks(leaks, problem, settings), *_on_imbalance(problem, settings), *_on_settings(problem, settings)]
+
+
+def rare_class(problem: Problem) -> int | None:
+    """The index of the rarest class, if the commonest dwarfs the rest."""
+    if problem.schema.classes is None or len(problem) < _FEWEST_ROWS:
+        return None
+    counts = np.bincount(problem.target)
+    if not _DOMINANT * len(problem) <= counts.max() < len(problem):
+        return None
+    return int(np.argmin(np.where(counts > 0, counts, len(problem))))
+
+
+def _on_leaks(leaks: list[Leak], problem: Problem, settings: Settings) -> Iterator[Advice]:
+    target = f"“{problem.schema.target.name}”"
+    alone = tuple(leak.columns[0] for leak in leaks if len(leak.columns) == 1)
+    if len(alone) > _MOST_LEAKS:
+        yield _leak_advice(alone, f"each give {target} away", problem, settings)
+    for leak in leaks:
+        if len(leak.columns) > 1:
+            formula = f", which is {leak.formula}" if leak.formula else ""
+            yield _leak_advice(leak.columns, f"together give away {target}{formula}", problem, settings)
+        elif len(alone) <= _MOST_LEAKS:
+            yield _leak_advice(leak.columns, f"gives {target} away almost by itself", problem, settings)
+
+
+def _leak_advice(columns: tuple[str, ...], finding: str, problem: Problem, settings: Settings) -> Advice:
+    names = list_text([f"“{name}”" for name in columns], limit=12)
+    they_are, them = ("it is", "it") if len(columns) == 1 else ("they are", "them")
+    remedy = Remedy(f"Leave {them} out", {"ignore": [*settings.ignore, *columns]})
+    return Advice(
+        f"Likely leak: {names} {finding}. If {they_are} only known once the answer is, leave {them} out.",
+        (remedy,) if len(columns) < len(problem.columns) else (),
+        warning=True,
+    )
+
+
+def _on_imbalance(problem: Problem, settings: Settings) -> Iterator[Advice]:
+    rare, schema = rare_class(problem), problem.schema
+    if rare is None or schema.classes is None or settings.balanced or settings.costs:
+        return
+    name, share = label_text(schema, schema.classes[rare]), percent_text(float(np.mean(problem.target == rare)))
+    yield Advice(
+        f"Only {share} of the rows are “{name}”, so a tree can score well and still miss them. "
+        "If they matter, balance the classes or give that mistake a higher cost.",
+        (BALANCE,),
+    )
+
+
+def _on_settings(problem: Problem, settings: Settings) -> Iterator[Advice]:
+    """Settings that have no effect are reported and not refused, so that the method can be changed by itself."""
+    method, given = METHODS[settings.method], settings_json(settings)
+    reasons = dict.fromkeys(method.unused, f"the method {settings.method}")
+    if problem.schema.classes is None:
+        reasons |= dict.fromkeys(("balanced", "costs", "criterion"), "a target that is an amount")
+    for name, reason in reasons.items():
+        if name in given and given[name] != "none":
+            yield Advice(f"The setting {name} does not apply to {reason}, and has no effect.")
+    if (settings.features_per_split or 0) > len(problem.columns) and "features_per_split" not in reasons:
+        yield Advice(
+            f"The setting features_per_split is above the {len(problem.columns):,} columns in use, so all are tried."
+        )

@@ -1,0 +1,94 @@
+"""Trees, each with rows that it has not seen: what every score and importance is measured on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers, Values
+from pastetree.errors import InputError
+from pastetree.fit import Fit
+from pastetree.learn.folds import folds
+from pastetree.learn.parallel import run_jobs
+from pastetree.learn.problem import Problem
+from pastetree.learn.tally import recount
+from pastetree.learn.targets import single_value_sentence
+from pastetree.learn.training import learn
+from pastetree.progress import Progress, Work, part
+from pastetree.routing import mean_value, predictions
+from pastetree.settings import Settings
+from pastetree.tree import Tree
+
+STAGE = "Testing on held-out rows"
+_SMALL_TABLE = 500  # Up to here a tree misses a fifth of its rows, so ten folds are used in place of five.
+_LARGE_TABLE = 100_000  # Beyond this, testing one fold of the five already gives a narrow interval.
+
+_Learner = Callable[[Problem], Work[Fit]]
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    trees: tuple[Tree, ...]
+    rows: Integers  # Those to test, as indexes into Validation.tested.
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    training: Problem
+    tested: Problem  # Each of its rows belongs to one trial.
+    trials: tuple[Trial, ...]
+    settings: Settings
+    second_table: bool = False
+    optimistic: bool = False  # The splits were chosen with the tested rows in view.
+
+
+def validate(problem: Problem, settings: Settings, test: Problem | None = None) -> Work[Validation]:
+    """Trains anew for each fold, the choice of size included, or else once for the second table."""
+    if test is None:
+        learner = partial(learn, settings=replace(settings, n_jobs=1))
+        return (yield from _cross_validate(problem, settings, learner))
+    fit = yield from part(learn(problem, settings), STAGE, 0, 1)
+    return (yield from validate_fixed(fit, problem, test))
+
+
+def validate_fixed(fit: Fit, problem: Problem, test: Problem | None = None) -> Work[Validation]:
+    """Tests the trees as they are on a second table, or else keeps their splits and refits their leaves by folds."""
+    if test is not None:
+        return Validation(problem, test, (Trial(fit.trees, np.arange(len(test))),), fit.settings, second_table=True)
+    validation = yield from _cross_validate(problem, replace(fit.settings, n_jobs=1), partial(_refit, fit))
+    return replace(validation, optimistic=True)
+
+
+def answers(trees: Sequence[Tree], columns: Sequence[Values], n_rows: int) -> Work[tuple[Floats, Floats]]:
+    """What `routing.mean_value` and `routing.predictions` give, with a pause for each tree of a forest."""
+    value = np.zeros((n_rows, trees[0].value.shape[1]))
+    for index, tree in enumerate(trees):
+        yield Progress(STAGE, index / len(trees))
+        value += mean_value([tree], columns, n_rows) / len(trees)
+    return value, predictions(trees, columns, n_rows) if len(trees) == 1 else trees[0].schema.decide(value)
+
+
+def _cross_validate(problem: Problem, settings: Settings, learner: _Learner) -> Work[Validation]:
+    if problem.target.min() == problem.target.max():
+        raise InputError(single_value_sentence(problem.schema, problem.target))
+    fold = folds(problem, 10 if len(problem) <= _SMALL_TABLE else 5, settings.seed)
+    count = 1 if len(problem) > _LARGE_TABLE else int(fold.max()) + 1
+    jobs = [partial(_train_without, problem, fold, index, learner) for index in range(count)]
+    grown = yield from run_jobs(jobs, STAGE, settings.n_jobs)
+    tested = problem if fold.max() < count else problem.subset(np.flatnonzero(fold < count))
+    trials = (Trial(trees, np.flatnonzero(fold[fold < count] == index)) for index, trees in enumerate(grown))
+    return Validation(problem, tested, tuple(trials), settings)
+
+
+def _train_without(problem: Problem, fold: Integers, index: int, learner: _Learner) -> Work[tuple[Tree, ...]]:
+    fit = yield from learner(problem.subset(np.flatnonzero(fold != index)))
+    return fit.trees
+
+
+def _refit(fit: Fit, problem: Problem) -> Work[Fit]:
+    trees = []
+    for index, tree in enumerate(fit.trees):
+        yield Progress(STAGE, index / len(fit.trees))
+        trees.append(recount(tree, problem))
+    return replace(fit, trees=tuple(trees))

@@ -1,0 +1,77 @@
+"""Why a tree has the size that it has, in a sentence or two."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pastetree.arrays import Flags
+from pastetree.fit import Fit
+from pastetree.learn.problem import Problem
+from pastetree.learn.targets import single_value_sentence
+from pastetree.settings import Settings
+from pastetree.tree import LEAF, Tree
+from pastetree.wording import count_text
+
+
+def size_notes(fit: Fit, problem: Problem) -> list[str]:
+    if all(len(tree) == 1 for tree in fit.trees):
+        return [_why_no_split(fit, problem)]
+    if len(fit.trees) > 1:
+        return []
+    tree, sizes, settings = fit.trees[0], fit.sizes, fit.settings
+    if sizes and sizes.chosen < len(sizes.leaves) - 1:
+        if settings.method == "auto":  # It explains its own choice.
+            return []
+        which = "the best" if settings.prune == "cv" else "the smallest within one standard error of the best"
+        return [
+            f"The tree was pruned from {sizes.leaves[-1]:,} leaves to {tree.n_leaves:,}, {which} in cross-validation."
+        ]
+    return list(_limits_reached(tree, settings))
+
+
+def _why_no_split(fit: Fit, problem: Problem) -> str:
+    settings, rows = fit.settings, count_text(len(problem), "row")
+    if problem.target.min() == problem.target.max():
+        return single_value_sentence(problem.schema, problem.target)
+    if settings.max_depth == 0 or settings.max_leaves == 1:
+        reason = f"{'max_depth is 0' if settings.max_depth == 0 else 'max_leaves is 1'}. Raise it to allow one"
+    elif (settings.min_split or 0) > len(problem):
+        reason = f"min_split is {settings.min_split:,} and the table has only {rows}. Lower it to allow one"
+    elif 2 * (settings.min_leaf or 0) > len(problem):
+        reason = f"min_leaf is {settings.min_leaf:,} and {rows} cannot fill two leaves. Lower it to allow one"
+    elif all(len(np.unique(column)) == 1 for column in problem.columns):
+        reason = "every row has the same values in the columns in use. Add a column that tells the rows apart"
+    elif fit.sizes and len(fit.sizes.leaves) > 1:
+        reason = "none predicted held-out rows clearly better than guessing. To see one anyway, set prune to none"
+    elif settings.method == "c45" and settings.prune is None:
+        reason = "C4.5 found none with enough rows and gain to survive its pruning. To see one anyway, use cart"
+    elif (settings.min_leaf or 1) > 1:
+        reason = f"none helps while leaving the {settings.min_leaf:,} rows a side that min_leaf asks for"
+    else:
+        reason = "none within the limits would improve on guessing"
+    return f"The tree has no split, because {reason}."
+
+
+def _limits_reached(tree: Tree, settings: Settings) -> Iterator[str]:
+    mixed: Flags = tree.spread > 0 if tree.schema.classes is None else np.count_nonzero(tree.counts, axis=1) > 1
+    mixed &= tree.column == LEAF
+    if tree.n_leaves == settings.max_leaves and mixed.any():
+        yield f"The tree stopped at {tree.n_leaves:,} leaves, the limit that max_leaves sets."
+        return
+    deepest = np.arange(len(tree)) >= (tree.levels[-1].start if tree.depth == settings.max_depth else len(tree))
+    limits = {
+        f"at depth {settings.max_depth}, the limit that max_depth sets": deepest,
+        f"with fewer than the {settings.min_split} rows that min_split asks for": tree.rows < (settings.min_split or 0),
+        f"with too few rows for two leaves of min_leaf {settings.min_leaf}": tree.rows < 2 * (settings.min_leaf or 0),
+    }
+    if _grows_fully(settings):
+        limits["with rows that have the same inputs and different answers"] = ~deepest
+    for reason, reached in limits.items():
+        if count := int(np.count_nonzero(mixed & reached)):
+            yield f"{count_text(count, 'branch', 'branches')} stopped {reason}."
+        mixed &= ~reached
+
+
+def _grows_fully(settings: Settings) -> bool:
+    limited = settings.features_per_split or settings.max_leaves or (settings.min_leaf or 1) > 1
+    return settings.method in ("cart", "purest-branch") and not limited
