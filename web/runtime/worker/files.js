@@ -1,0 +1,30 @@
+// The files that the page sends at the start. Each is read once, perhaps before it has arrived.
+
+import { gunzip } from "../gunzip.js";
+
+/** @import { Bytes } from "../messages.js" */
+
+export const FILES_ADDRESS = "file:///sent/";
+
+/** @type {Map<string, PromiseWithResolvers<Bytes>>} */
+const files = new Map();
+
+/** @param {string} name */
+function slot(name) {
+  const file = files.get(name) ?? Promise.withResolvers();
+  files.set(name, file);
+  return file;
+}
+
+/**
+ * @param {string} name
+ * @param {Bytes} gzipped
+ */
+export function receiveFile(name, gzipped) {
+  slot(name).resolve(gunzip(gzipped));
+}
+
+/** @param {string} name */
+export function readFile(name) {
+  return slot(name).promise.finally(() => files.delete(name));
+}

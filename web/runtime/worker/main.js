@@ -1,0 +1,49 @@
+// The worker's entry: it starts Python from the files that the page sends, then runs calls.
+
+import "./surroundings.js";
+import { receiveFile } from "./files.js";
+import { Scheduler } from "./scheduler.js";
+import { install, startPyodide } from "./start.js";
+
+/** @import { FromWorker, ToWorker } from "../messages.js" */
+
+/** @param {FromWorker} message */
+const send = (message) => self.postMessage(message);
+
+/** @param {unknown} error */
+function fail(error) {
+  const blocked = error instanceof WebAssembly.CompileError || error instanceof EvalError;
+  send({ type: "failed", detail: String(error), blocked });
+}
+
+// Pyodide only logs it when its WebAssembly is refused, and then waits for ever.
+const instantiate = WebAssembly.instantiateStreaming;
+WebAssembly.instantiateStreaming = (source, imports) => {
+  const instance = instantiate(source, imports);
+  instance.catch(fail);
+  return instance;
+};
+
+/** @type {import("pyodide").PyodideAPI} */
+let pyodide;
+/** @type {Scheduler} */
+let scheduler;
+
+/** @param {ToWorker} message */
+async function obey(message) {
+  if (message.type === "start") {
+    pyodide = await startPyodide(message.names);
+    scheduler = new Scheduler(pyodide, send, fail);
+    send({ type: "ready" });
+  }
+  if (message.type === "install") await install(pyodide, message.name, message.gzipped);
+  if (message.type === "call") scheduler.begin(message);
+  if (message.type === "abort") scheduler.abort(message.id);
+}
+
+// Orders are obeyed one after another, so that a call finds the package that was sent before it installed.
+let orders = Promise.resolve();
+self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
+  if (data.type === "file") receiveFile(data.name, data.gzipped);
+  else orders = orders.then(() => obey(data)).catch(fail);
+};

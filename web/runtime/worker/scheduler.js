@@ -1,0 +1,115 @@
+// Stepping the bridge's generators in short slices, between which the worker hears new calls and Stop.
+// Static hosts do not send the headers that Pyodide's interrupt buffer needs.
+
+/** @import { PyodideAPI } from "pyodide" */
+/** @import { PyGenerator } from "pyodide/ffi" */
+/** @import { FromWorker, ToWorker } from "../messages.js" */
+
+const SLICE_MILLISECONDS = 20;
+
+const OUT_OF_MEMORY = "The browser ran out of memory.";
+
+export class Scheduler {
+  #pyodide;
+  #send;
+  #handle;
+  #toBytes;
+  /** @type {Map<number, PyGenerator>} */
+  #calls = new Map();
+  #runningId = 0;
+  // A promise would not let messages in, and timers are slowed to one in 4 ms or, in a hidden tab, far less.
+  #pause = new MessageChannel();
+  #paused = false;
+
+  /**
+   * @param {PyodideAPI} pyodide
+   * @param {(message: FromWorker) => void} send
+   * @param {(error: unknown) => void} fail  Told when Python itself has died.
+   */
+  constructor(pyodide, send, fail) {
+    this.#pyodide = pyodide;
+    this.#send = send;
+    this.#handle = pyodide.pyimport("pastetree.bridge").handle;
+    this.#toBytes = pyodide.runPython("lambda array: array.to_bytes()");
+    this.#pause.port1.onmessage = () => {
+      this.#paused = false;
+      try {
+        if (this.#calls.size) this.#run(Math.max(...this.#calls.keys()));
+      } catch (error) {
+        fail(error);
+      }
+    };
+  }
+
+  /**
+   * Runs a call's first slice at once, so that calls begin in the order in which they were made.
+   * @param {Extract<ToWorker, {type: "call"}>} request
+   */
+  begin({ id, name, json, payload }) {
+    this.#guarded(id, () => {
+      const bytes = payload && this.#toBytes(payload);
+      try {
+        this.#calls.set(id, this.#handle(name, json, bytes));
+      } finally {
+        bytes?.destroy();
+      }
+    });
+    this.#run(id);
+  }
+
+  /** @param {number} id */
+  abort(id) {
+    this.#guarded(id, () => this.#calls.get(id)?.return(undefined));
+    this.#forget(id);
+    this.#send({ type: "aborted", id });
+  }
+
+  /** @param {number} id */
+  #run(id) {
+    const generator = this.#calls.get(id);
+    if (generator) this.#guarded(id, () => this.#slice(id, generator));
+    if (this.#calls.size && !this.#paused) {
+      this.#paused = true;
+      this.#pause.port2.postMessage(null);
+    }
+  }
+
+  /**
+   * @param {number} id
+   * @param {PyGenerator} generator
+   */
+  #slice(id, generator) {
+    const end = performance.now() + SLICE_MILLISECONDS;
+    let step = generator.next();
+    while (!step.done && performance.now() < end) step = generator.next();
+    if (step.done) this.#forget(id);
+    this.#send({ type: step.done ? "answer" : "progress", id, json: step.value });
+  }
+
+  /**
+   * Runs some of a call's Python. An exception becomes the call's answer; anything else means that Python has died.
+   * @param {number} id
+   * @param {() => void} work
+   */
+  #guarded(id, work) {
+    if (this.#runningId !== id) this.#send({ type: "running", id });
+    this.#runningId = id;
+    try {
+      work();
+    } catch (exception) {
+      if (!(exception instanceof this.#pyodide.ffi.PythonError)) throw exception;
+      console.error(exception.message);
+      const error = exception.type.endsWith("MemoryError")
+        ? { kind: "memory", message: OUT_OF_MEMORY }
+        : { kind: "fault", message: `Pastetree met a fault of its own (${exception.type}).` };
+      this.#forget(id);
+      this.#send({ type: "answer", id, json: JSON.stringify({ error }) });
+    }
+  }
+
+  /** @param {number} id */
+  #forget(id) {
+    this.#calls.get(id)?.destroy();
+    this.#calls.delete(id);
+  }
+}
