@@ -9,7 +9,13 @@ import numpy as np
 from pastetree.arrays import Flags, Values
 from pastetree.table import Field, blanks
 from pastetree.tree import LEAF, GroupSplit, Split, ThresholdSplit, Tree
-from pastetree.wording import count_text, label_text, list_text, percent_text, threshold_text
+from pastetree.wording import count_text, is_inclusive, label_text, list_text, percent_text, threshold_text
+
+# By whether the column holds dates, whether the split is inclusive, and whether the bound is the upper one.
+_BOUND_WORDS = (
+    (("at least", "below"), ("above", "at most")),
+    (("no earlier than", "before"), ("after", "no later than")),
+)
 
 
 @dataclass(frozen=True)
@@ -158,9 +164,12 @@ def _narrowed(condition: Condition | None, split: Split, branch: int) -> Conditi
 
 
 def _bounds_text(field: Field, condition: Condition, exact: bool) -> str:
-    words = ("no earlier than", "before") if field.kind == "date" else ("at least", "below")
-    bounds = zip(words, (condition.lower, condition.upper), strict=True)
-    return " and ".join(f"{word} {threshold_text(field, split, exact)}" for word, split in bounds if split)
+    words = _BOUND_WORDS[field.kind == "date"]
+    return " and ".join(
+        f"{words[is_inclusive(split)][side]} {threshold_text(field, split, exact)}"
+        for side, split in enumerate((condition.lower, condition.upper))
+        if split
+    )
 
 
 def _true_of(field: Field, condition: Condition, value: float) -> Condition:

@@ -9,9 +9,12 @@ from pastetree.table import BLANK, EPOCH, Field, Style
 from pastetree.tree import GroupSplit, Label, Schema, Split, ThresholdSplit
 
 _DAY = 86_400
+_DURATIONS = (("day", _DAY), ("hour", 3600), ("minute", 60), ("second", 1))
 _FIRST_SECOND = (datetime.min - EPOCH).total_seconds()
 _LAST_SECOND = (datetime(9999, 12, 31, 23, 59, 59) - EPOCH).total_seconds()
 _CURRENCY_SIGNS = frozenset("$€£")
+# By whether the column holds dates, whether the split is inclusive, and the branch.
+_SIGNS = ((("<", "≥"), ("≤", ">")), (("before", "from"), ("up to", "after")))
 _ARITHMETIC = Context(prec=40)  # Our own, since a caller may have changed the thread's.
 
 
@@ -65,16 +68,38 @@ def label_text(schema: Schema, label: Label | None) -> str:
     return value_text(schema.target, label, digits=3 if schema.classes is None else None)
 
 
-def threshold_text(field: Field, split: ThresholdSplit, exact: bool = False) -> str:
-    """The threshold in the fewest digits that part the node's training rows in the same way, unless `exact`."""
+def spread_text(field: Field, spread: float) -> str:
+    """A standard deviation in its column's unit, or for dates as a length of time."""
+    if not math.isfinite(spread):
+        return "?"
+    if field.kind != "date":
+        return value_text(field, spread, digits=2)
+    noun, unit = next((pair for pair in _DURATIONS if spread >= 2 * pair[1]), _DURATIONS[-1])
+    return count_text(round(spread / unit), noun)
+
+
+def shown_threshold(field: Field, split: ThresholdSplit) -> float:
+    """The value with the fewest digits that parts the node's training rows as the threshold does."""
     low, high = split.gap
-    if exact or not -math.inf < low < split.threshold <= high < math.inf:
-        return value_text(field, split.threshold)
-    if field.kind == "date":
-        moments = (moment for moment in _round_moments(field.style, split.threshold) if low < moment <= high)
-        return value_text(field, next(moments, split.threshold))
-    above, cut, within = (_in_unit(field.style, value) for value in (low, split.threshold, high))
-    return _number_text(field.style, next((near for near in _round_numbers(cut) if above < near <= within), cut))
+    if not -math.inf < low < split.threshold <= high < math.inf:
+        return split.threshold
+    rounded = _round_moments if field.kind == "date" else _round_numbers
+    return next((near for near in rounded(field.style, split.threshold) if low < near <= high), split.threshold)
+
+
+def is_inclusive(split: ThresholdSplit) -> bool:
+    """Whether the split came from another program's `x <= t`, which is held as `x <` the next float after t."""
+    if not math.isnan(split.gap[0]) or not math.isfinite(split.threshold):
+        return False
+    below = math.nextafter(split.threshold, -math.inf)
+    return below == 0 or len(repr(below)) + 2 < len(repr(float(split.threshold)))
+
+
+def threshold_text(field: Field, split: ThresholdSplit, exact: bool = False) -> str:
+    """The value that a split compares with, shortened unless `exact`."""
+    if is_inclusive(split):
+        return value_text(field, math.nextafter(split.threshold, -math.inf))
+    return value_text(field, split.threshold if exact else shown_threshold(field, split))
 
 
 def branch_text(field: Field, split: Split, branch: int, exact: bool = False) -> str:
@@ -92,24 +117,24 @@ def branch_text(field: Field, split: Split, branch: int, exact: bool = False) ->
             return "anything" if takes_blanks else "not blank"
         return "blank" if takes_blanks else "nothing"
     else:
-        signs = ("before", "from") if field.kind == "date" else ("<", "≥")
-        answer = f"{signs[branch]} {threshold_text(field, split, exact)}"
+        sign = _SIGNS[field.kind == "date"][is_inclusive(split)][branch]
+        answer = f"{sign} {threshold_text(field, split, exact)}"
     return f"{answer} or blank" if takes_blanks and split.saw_blanks else answer
 
 
 def _in_unit(style: Style, value: float) -> Decimal:
-    if style.percent:  # Dividing by 100 may have left noise in the last digit.
-        return Decimal(f"{value:.15g}").scaleb(2, _ARITHMETIC)
-    return Decimal(repr(float(value)))
+    return Decimal(repr(float(value))).scaleb(2 if style.percent else 0, _ARITHMETIC)
 
 
-def _round_numbers(number: Decimal) -> Iterator[Decimal]:
-    """The number rounded both ways to more and more digits, the nearer first."""
+def _round_numbers(style: Style, value: float) -> Iterator[float]:
+    """The value rounded both ways to more and more digits, the nearer first. A whole number beats a fraction."""
+    number = _in_unit(style, value)
     leading = number.adjusted()
-    for place in dict.fromkeys([max(leading, 0), *range(leading + (leading < 0), leading - 17, -1)]):
+    for place in [max(leading, 0), *range(leading, leading - 17, -1)]:
         step = Decimal((0, (1,), place))
         both = [number.quantize(step, way, _ARITHMETIC) for way in (ROUND_CEILING, ROUND_FLOOR)]
-        yield from sorted(both, key=lambda near: _ARITHMETIC.subtract(near, number).copy_abs())
+        both.sort(key=lambda near: _ARITHMETIC.subtract(near, number).copy_abs())
+        yield from (float(near.scaleb(-2 if style.percent else 0, _ARITHMETIC)) for near in both)
 
 
 def _round_moments(style: Style, seconds: float) -> Iterator[float]:

@@ -1,0 +1,175 @@
+"""A tree as an SVG picture, arranged in whichever way suits the space."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from pastetree.arrays import Integers
+from pastetree.draw import legend
+from pastetree.draw.cards import Card, card_markup, end_card, question_card
+from pastetree.draw.folding import Shown, visible
+from pastetree.draw.histograms import histogram_markup, numeric_rows
+from pastetree.draw.layout import Block, Layout, bundle_room, lay_out
+from pastetree.draw.markup import document, number
+from pastetree.draw.mixture import Colouring, Mixture
+from pastetree.draw.ribbons import Answer, answer, branch_markup, ribbon_width
+from pastetree.draw.view import Direction, NodeRows, View
+from pastetree.tree import Split, Tree
+from pastetree.wording import count_text
+
+__all__ = ["NodeRows", "View", "draw", "visible"]
+
+_MARGIN = 12
+_BELOW_LEGEND = 10
+_SMALL_TREE = 12  # The most leaves and stubs with which histograms help more than they clutter.
+_LARGE_TREE = 120  # The most boxes for which trying every direction is worth the time.
+_PHONE = 600  # In a narrower space, people scroll down and only the width matters.
+_DEFAULT_VIEW = View()
+
+
+@dataclass(frozen=True)
+class _Content:
+    """What is to be shown, however it is arranged."""
+
+    colouring: Colouring
+    shown: list[Shown]
+    mixtures: list[Mixture]
+    key: list[legend.Entry]
+    space: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """One arrangement of the content."""
+
+    direction: Direction
+    histograms: Collection[int]  # The nodes that have one.
+    cards: list[Card]
+    answers: dict[int, Answer]  # By box; the root has none.
+    blocks: list[Block]
+    layout: Layout
+    legend: legend.Legend
+
+    @property
+    def tree_top(self) -> float:
+        return _MARGIN + (self.legend.height + _BELOW_LEGEND if self.legend.height else 0)
+
+    @property
+    def width(self) -> int:
+        return math.ceil(max(self.layout.width, self.legend.width)) + 2 * _MARGIN
+
+    @property
+    def height(self) -> int:
+        return math.ceil(self.tree_top + self.layout.height) + _MARGIN
+
+
+def draw(tree: Tree, view: View = _DEFAULT_VIEW, rows: NodeRows | None = None) -> str:
+    """The SVG file. Given the training rows, a small tree shows histograms where there is room for them."""
+    content = _content(tree, view)
+    is_small = sum(box.kind != "question" for box in content.shown) <= _SMALL_TREE
+    reaching = numeric_rows(tree, content.shown, rows) if rows is not None and is_small else {}
+    plan = _best_plan(content, _directions(tree, view, content), reaching)
+    histograms = {} if rows is None else dict(_histograms(content.colouring, plan, rows, reaching))
+    subject = f" for {tree.schema.target.name}" if tree.schema.target.name else ""
+    description = f"Decision tree{subject} with {count_text(tree.n_leaves, 'leaf', 'leaves')}"
+    parts = _parts(tree, plan, histograms)
+    return document(plan.width, plan.height, f"tree-picture {plan.direction}", description, parts)
+
+
+def _content(tree: Tree, view: View) -> _Content:
+    colouring, shown = Colouring(tree), visible(tree, view)
+    mixtures = [colouring.mixture(box) for box in shown]
+    return _Content(colouring, shown, mixtures, legend.entries(colouring, shown, view), view.space)
+
+
+def _directions(tree: Tree, view: View, content: _Content) -> Sequence[Direction]:
+    """The directions to choose among, the most familiar first."""
+    if view.direction is not None:
+        return [view.direction]
+    is_phone = view.space[0] < _PHONE
+    if view.opened or view.folded:  # The picture must not turn round under the hand that unfolds it.
+        untouched = _content(tree, replace(view, opened=frozenset(), folded=frozenset()))
+        return [_best_plan(untouched, _directions(tree, View(space=view.space), untouched), ()).direction]
+    if len(content.shown) > _LARGE_TREE:
+        return ["outline" if is_phone else "right"]
+    return ["down", "right", "outline"] if is_phone else ["down", "right"]
+
+
+def _best_plan(content: _Content, directions: Sequence[Direction], histograms: Collection[int]) -> _Plan:
+    """The first direction that fits, or else the one that needs least shrinking. Histograms are added if they fit."""
+    best = _plan(content, directions[0], ())
+    for direction in directions[1:]:
+        if _fit(best, content.space) >= 0.95:
+            break
+        other = _plan(content, direction, ())
+        if _fit(other, content.space) > 1.05 * _fit(best, content.space):
+            best = other
+    if not histograms:
+        return best
+    richer = _plan(content, best.direction, histograms)
+    return richer if _fit(richer, content.space) >= _fit(best, content.space) else best
+
+
+def _fit(plan: _Plan, space: tuple[float, float]) -> float:
+    """The scale at which the plan fits the space, up to 1."""
+    width, height = space
+    return min(1, width / plan.width, 1 if width < _PHONE else height / plan.height)
+
+
+def _plan(content: _Content, direction: Direction, histograms: Collection[int]) -> _Plan:
+    tree = content.colouring.tree
+    cards, blocks = [], []
+    answers: dict[int, Answer] = {}
+    splits: dict[int, Split] = {}
+    for index, (box, mixture) in enumerate(zip(content.shown, content.mixtures, strict=True)):
+        ribbon = ribbon_width(tree, mixture.rows, direction)
+        if box.kind == "question" and (split := tree.split(box.node)):
+            splits[index] = split
+            card = question_card(tree, box, mixture, direction, bundle_room(ribbon), box.node in histograms)
+        else:
+            card = end_card(tree, box, mixture, direction)
+        label_size = (0.0, 0.0)
+        if index:
+            label = answers[index] = answer(tree, splits[box.parent], content.shown[box.parent].node, box, direction)
+            label_size = (label.width, label.height)
+        cards.append(card)
+        blocks.append(Block(box.parent, card.width, card.height, ribbon, *label_size))
+    if direction == "down" and tree.schema.classes is None:
+        blocks = _with_equal_ends(blocks, content.shown)
+    layout = lay_out(blocks, direction)
+    legend_width = max(layout.width, min(content.space[0] - 2 * _MARGIN, 520))
+    return _Plan(direction, histograms, cards, answers, blocks, layout, legend.flow(content.key, legend_width))
+
+
+def _with_equal_ends(blocks: Sequence[Block], shown: Sequence[Shown]) -> list[Block]:
+    """Leaves and stubs of one width, so that the axis in each has the same scale."""
+    pairs = list(zip(blocks, shown, strict=True))
+    width = max(block.width for block, box in pairs if box.kind != "question")
+    return [block if box.kind == "question" else replace(block, width=width) for block, box in pairs]
+
+
+def _histograms(
+    colouring: Colouring, plan: _Plan, rows: NodeRows, reaching: dict[int, Integers]
+) -> Iterator[tuple[int, str]]:
+    tree = colouring.tree
+    for index, card in enumerate(plan.cards):
+        node = card.shown.node
+        if node in plan.histograms:
+            values, target = rows.columns[tree.column[node]][reaching[node]], rows.target[reaching[node]]
+            threshold = float(tree.threshold[node])
+            yield index, histogram_markup(colouring, threshold, values, target, card.width, card.height - 7)
+
+
+def _parts(tree: Tree, plan: _Plan, histograms: dict[int, str]) -> Iterator[str]:
+    if plan.legend.markup:
+        yield f'<g class="legend" transform="translate({_MARGIN} {_MARGIN})">{plan.legend.markup}</g>'
+    left = (plan.width - plan.layout.width) // 2 if plan.direction == "down" else _MARGIN
+    # The half pixel puts the boxes' thin outlines on whole pixels.
+    yield f'<g transform="translate({number(left + 0.5)} {number(plan.tree_top + 0.5)})">'
+    places = plan.layout.places
+    for index, label in plan.answers.items():
+        card, ribbon = plan.cards[index], plan.blocks[index].ribbon
+        yield branch_markup(card.shown, card.mixture, label, ribbon, places[index], plan.direction)
+    for index, (card, place) in enumerate(zip(plan.cards, places, strict=True)):
+        yield card_markup(tree, card, place.x, place.y, place.width, plan.direction, histograms.get(index, ""))
+    yield "</g>"

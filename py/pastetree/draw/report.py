@@ -1,0 +1,167 @@
+"""The printable report: one page with the picture, the scores, the rules, the settings and the notes."""
+
+import re
+from collections.abc import Sequence
+
+from pastetree.conditions import conditions, conditions_text
+from pastetree.draw.markup import FONTS, escaped, fill, rectangle
+from pastetree.draw.palette import class_colours, target_axis
+from pastetree.draw.picture import draw
+from pastetree.draw.view import NodeRows, View
+from pastetree.tree import LEAF, Tree
+from pastetree.wording import count_text, label_text, percent_text, spread_text
+
+_WIDTH = 718  # In pixels: A4 within its margins. US Letter is a little wider,
+_HEIGHT = 980  # and this is its height, which is the lesser.
+_LINE = 15
+_MOST_RULES = 14
+_LONGEST_RULE = 420
+
+_STYLE = f"""
+@page {{ margin: 10mm }}
+* {{ box-sizing: border-box; margin: 0; padding: 0 }}
+html {{ background: #fff; color: #1b2027; font: 11.5px/{_LINE}px {FONTS}; overflow-wrap: anywhere }}
+body {{ max-width: {_WIDTH}px; margin: auto }}
+@media screen {{ body {{ max-width: {_WIDTH + 32}px; padding: 24px 16px }} }}
+h1 {{ font-size: 20px; line-height: 26px }}
+h2 {{ font-size: 12px; margin-bottom: 3px }}
+header p {{ font-size: 13px; line-height: 18px; margin-top: 2px }}
+figure {{ margin-top: 6px; text-align: center }}
+figure svg {{ max-width: 100%; height: auto; vertical-align: top }}
+table {{ border-collapse: collapse; width: 100%; margin-top: 8px }}
+tr, section, figure {{ break-inside: avoid }}
+th, td {{ padding: 2px 0 2px 12px; border-bottom: 1px solid #d5d9df; text-align: left; vertical-align: top }}
+th:first-child, td:first-child {{ padding-left: 0 }}
+th:nth-child(n+3), td:nth-child(n+3) {{ text-align: right; white-space: nowrap }}
+td:nth-child(2) {{ font-weight: bold; min-width: 110px }}
+td svg {{ margin-right: 5px }}
+footer {{ display: flex; flex-wrap: wrap; gap: 12px 24px; margin-top: 14px }}
+section {{ flex: 0 1 160px }}
+section.notes {{ flex: 1 1 300px }}
+dl {{ display: grid; grid-template-columns: auto auto; column-gap: 8px }}
+dd {{ text-align: right }}
+dt, .rest {{ color: #515a66 }}
+ul {{ padding-left: 14px }}
+"""
+
+
+def report(
+    tree: Tree,
+    *,
+    title: str = "",
+    headline: str = "",
+    scores: Sequence[tuple[str, str]] = (),
+    settings: Sequence[tuple[str, str]] = (),
+    notes: Sequence[str] = (),
+    rows: NodeRows | None = None,
+) -> str:
+    """A standalone HTML file with no script. Scores and settings are pairs of a name and its value in words.
+
+    The picture is folded and the rules are cut to those with the most rows, as far as one page needs. Notes are never
+    cut, so very many of them run on to a second page.
+    """
+    target = tree.schema.target.name
+    title = title or (f"Decision tree for {target}" if target else "Decision tree")
+    footer_lines = max(
+        sum(_lines(name + value, 26) for name, value in scores),
+        sum(_lines(name + value, 26) for name, value in settings),
+        sum(_lines(note, 58) for note in notes),
+    )
+    room = _HEIGHT - 26 * _lines(title, 60) - 18 * _lines(headline, 110) - _LINE * footer_lines - 50
+    picture, height = _picture(tree, rows, max(room - 22 * min(tree.n_leaves + 2, 12), 360))
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{escaped(title)}</title>
+<style>{_STYLE}</style>
+</head>
+<body>
+<header><h1>{escaped(title)}</h1>{f"<p>{escaped(headline)}</p>" if headline else ""}</header>
+<main>
+<figure>{picture}</figure>
+{_rules(tree, room - height)}
+</main>
+<footer>{_pairs("Scores", scores)}{_pairs("Settings", settings)}{_notes(notes)}</footer>
+</body>
+</html>
+"""
+
+
+def _lines(text: str, characters_a_line: int) -> int:
+    """A cautious estimate, in which a character outside the alphabets counts double."""
+    length = len(text) + sum(character > "\u2e7f" for character in text)
+    return -(-length // characters_a_line)
+
+
+def _picture(tree: Tree, rows: NodeRows | None, room: float) -> tuple[str, float]:
+    """The most unfolded picture that is still legible in the room, sized to it, and its height."""
+    for budget in (20, 16, 12, 10, 8, 6, 4):
+        svg = draw(tree, View(budget=budget, space=(_WIDTH, room), title=False), rows)
+        width, height = (int(re.findall(rf' {side}="(\d+)"', svg[:200])[0]) for side in ("width", "height"))
+        scale = min(1, _WIDTH / width, room / height)
+        if scale >= 0.72:  # The smallest text is then 6 points on paper.
+            break
+    size = f'width="{width * scale:.0f}" height="{height * scale:.0f}"'
+    return svg.replace(f'width="{width}" height="{height}"', size, 1), height * scale
+
+
+def _rules(tree: Tree, room: float) -> str:
+    """A table of the rules with the most rows, as many as there is room for."""
+    leaves = [node for node, _ in tree.preorder() if tree.column[node] == LEAF]
+    leaves.sort(key=lambda leaf: -int(tree.rows[leaf]))
+    room -= 3 * _LINE + 8
+    body: list[str] = []
+    for leaf in leaves[:_MOST_RULES]:
+        clause = conditions_text(tree, conditions(tree, leaf)) or "Always"
+        if len(clause) > _LONGEST_RULE:
+            clause = f"{clause[: _LONGEST_RULE // 2]} … {clause[-_LONGEST_RULE // 2 :]}"
+        label = label_text(tree.schema, tree.label(leaf))
+        room -= _LINE * max(_lines(clause, 84), _lines(label, 17)) + 5
+        if room < 0 and len(body) >= 3:
+            break
+        body.append(_row("td", [escaped(clause), _swatch(tree, leaf) + escaped(label), *_evidence(tree, leaf)]))
+    headings = ["If", "Predict"]
+    if tree.has_counts:
+        headings += ["Rows", "Spread" if tree.schema.classes is None else "Right"]
+    table = f"<table><thead>{_row('th', headings)}</thead><tbody>{''.join(body)}</tbody></table>"
+    rest = leaves[len(body) :]
+    if not rest:
+        return table
+    covered = f", for {count_text(int(tree.rows[rest].sum()), 'row')}" if tree.has_counts else ""
+    return f'{table}<p class="rest">And {count_text(len(rest), "more rule")}{covered}.</p>'
+
+
+def _row(tag: str, cells: Sequence[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>\n"
+
+
+def _swatch(tree: Tree, leaf: int) -> str:
+    """A picture rather than a background, which printers leave out."""
+    if tree.label(leaf) is None:
+        return ""
+    prediction = float(tree.prediction[leaf])
+    is_number = tree.schema.classes is None
+    colour = target_axis(tree).colour(prediction) if is_number else class_colours(tree)[int(prediction)]
+    return f'<svg width="9" height="9" aria-hidden="true">{rectangle(0, 0, 9, 9, fill(colour), 2)}</svg>'
+
+
+def _evidence(tree: Tree, leaf: int) -> list[str]:
+    rows = int(tree.rows[leaf])
+    if not rows or tree.label(leaf) is None:
+        return [f"{rows:,}", ""] if tree.has_counts else []
+    if tree.schema.classes is None:
+        return [f"{rows:,}", escaped("± " + spread_text(tree.schema.target, float(tree.spread[leaf])))]
+    return [f"{rows:,}", escaped(percent_text(int(tree.counts[leaf, int(tree.prediction[leaf])]) / rows))]
+
+
+def _pairs(heading: str, pairs: Sequence[tuple[str, str]]) -> str:
+    items = "".join(f"<dt>{escaped(name)}</dt><dd>{escaped(value)}</dd>" for name, value in pairs)
+    return f"<section><h2>{heading}</h2><dl>{items}</dl></section>" if pairs else ""
+
+
+def _notes(notes: Sequence[str]) -> str:
+    items = "".join(f"<li>{escaped(note)}</li>" for note in notes)
+    return f'<section class="notes"><h2>Notes</h2><ul>{items}</ul></section>' if notes else ""

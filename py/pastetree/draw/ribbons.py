@@ -1,0 +1,105 @@
+"""Branches: a ribbon as wide as its rows and striped by class, and the answer that takes it."""
+
+import math
+from dataclasses import dataclass
+
+from pastetree.draw.folding import Shown
+from pastetree.draw.layout import Place
+from pastetree.draw.markup import INK, PILL, number, rectangle, tooltip, write
+from pastetree.draw.mixture import Mixture, Stripes
+from pastetree.draw.routes import Route
+from pastetree.draw.text import Font, Lines, lines_of, printable, wrap, wrap_list
+from pastetree.draw.view import Direction
+from pastetree.tree import GroupSplit, Split, Tree
+from pastetree.wording import branch_text, count_text
+
+_ANSWER = Font(12)
+_OR_BLANK = "or blank"
+_WIDEST = {"down": 44, "right": 32, "outline": 22}  # The ribbon of all the rows.
+_THINNEST = 1.5
+_UNCOUNTED = 3
+# The width beyond which an answer would rather wrap, and the width that it may not pass.
+_ANSWER_WIDTHS = {"down": (90, 140), "right": (100, 160), "outline": (200, 200)}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A branch's label and the size that it takes up."""
+
+    text: Lines
+    in_full: str
+    width: float
+    height: float
+
+
+def ribbon_width(tree: Tree, rows: int, direction: Direction) -> float:
+    return max(_WIDEST[direction] * rows / int(tree.rows[0]), _THINNEST) if tree.has_counts else _UNCOUNTED
+
+
+def answer(tree: Tree, split: Split, parent: int, shown: Shown, direction: Direction) -> Answer:
+    """The label of the branch from a parent, whose split is given, to a box."""
+    field, widths = tree.schema.inputs[split.column], _ANSWER_WIDTHS[direction]
+    branch = shown.node - int(tree.first_child[parent])
+    if shown.kind == "more":
+        in_full = count_text(len(shown.members), "other answer")
+        text = wrap(in_full, _ANSWER, *widths)
+    else:
+        in_full = branch_text(field, split, branch)
+        ending = _OR_BLANK if split.saw_blanks and branch == split.otherwise and in_full.endswith(_OR_BLANK) else ""
+        if isinstance(split, GroupSplit) and split.groups[branch]:
+            text = wrap_list([field.levels[code] for code in split.groups[branch]], ending, _ANSWER, *widths)
+        else:
+            text = _whole(in_full.removesuffix(ending).rstrip(), ending, widths[0])
+    if direction == "down":
+        return Answer(text, in_full, max(text.width + 12, 24), text.height + 3)
+    return Answer(text, in_full, text.width, text.height + 1)
+
+
+def branch_markup(
+    shown: Shown, mixture: Mixture, label: Answer, width: float, place: Place, direction: Direction
+) -> str:
+    stripes = mixture.stripes if direction == "down" else mixture.stripes[::-1]  # The first class is left, or on top.
+    body = _ribbon(place.route, width, stripes)
+    if direction == "down":
+        body += rectangle(place.label_x, place.label_y, label.width, label.height, PILL, radius=9)
+        body += write(label.text, place.label_x + label.width / 2, place.label_y + 1.5, INK, "middle")
+    else:
+        body += write(label.text, place.label_x, place.label_y)
+    rows = f" ({count_text(mixture.rows, 'row')})" if mixture.rows else ""
+    classes = "branch more" if shown.kind == "more" else "branch"
+    return f'<g class="{classes}" data-path="{shown.path}">{body}{tooltip(label.in_full + rows)}</g>'
+
+
+def _whole(comparison: str, ending: str, wish: float) -> Lines:
+    """A threshold is never cut, since any digit may matter."""
+    comparison = printable(comparison)
+    one_line = lines_of(_ANSWER, f"{comparison} {ending}".rstrip())
+    return lines_of(_ANSWER, comparison, ending) if ending and one_line.width > wish else one_line
+
+
+def _ribbon(route: Route, width: float, stripes: Stripes) -> str:
+    # A thin ribbon needs more colour than a broad one to be seen as well.
+    opacity = 0.55 if width > 4 else 0.75
+    paths, edge = [], -width / 2
+    for colour, share in stripes:
+        breadth = share * width
+        if breadth >= 0.05:
+            course = _course(route, edge + breadth / 2)
+            paths.append(f'<path stroke="{colour}" stroke-width="{number(breadth)}" d="{course}"/>')
+        edge += breadth
+    return f'<g class="ribbon" fill="none" stroke-opacity="{opacity}">{"".join(paths)}</g>'
+
+
+def _course(route: Route, offset: float) -> str:
+    """The path that runs beside a route, so far to its left."""
+    steps: list[str] = []
+    previous = ""
+    for x, y, heading, radius in route:
+        point = f"{number(x + offset * math.sin(heading))} {number(y - offset * math.cos(heading))}"
+        if radius:
+            size = number(abs(radius + offset))
+            steps.append(f"A{size} {size} 0 0 {radius > 0:d} {point}")
+        elif point != previous:
+            steps.append(f"{'L' if steps else 'M'}{point}")
+        previous = point
+    return "".join(steps)

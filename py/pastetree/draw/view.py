@@ -1,0 +1,29 @@
+"""What can be asked of the picture."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from typing import Literal
+
+from pastetree.arrays import Values
+from pastetree.tree import Path
+
+Direction = Literal["down", "right", "outline"]
+
+
+@dataclass(frozen=True)
+class View:
+    direction: Direction | None = None  # None chooses the one that suits the space.
+    opened: Set[Path] = frozenset()  # Nodes to show, with all their branches. Paths that lead nowhere are ignored.
+    folded: Set[Path] = frozenset()  # Nodes to show as stubs, even if they are opened too.
+    budget: int | None = 20  # About how many leaves and stubs to show unasked. None unfolds everything.
+    space: tuple[float, float] = (950, 680)  # The width and height available. A hint: text is never shrunk to fit.
+    title: bool = True
+    legend: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class NodeRows:
+    """The training rows, from which small trees draw histograms."""
+
+    columns: Sequence[Values]  # One for each of the schema's inputs.
+    target: Values  # Indexes of classes, or numbers.
