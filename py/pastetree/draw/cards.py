@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pastetree.conditions import outcome_text
 from pastetree.draw.folding import Shown
-from pastetree.draw.markup import BOX, INK, MUTED, circle, fill, number, rectangle, tooltip, write
+from pastetree.draw.markup import BOX, INK, MUTED, fill, number, rectangle, tooltip, write
 from pastetree.draw.mixture import Mixture
 from pastetree.draw.palette import GREY
 from pastetree.draw.text import Font, Lines, lines_of, wrap
@@ -15,8 +15,9 @@ from pastetree.wording import count_text, label_text
 
 HISTOGRAM_HEIGHT = 24
 
+_HISTOGRAM_ROOM = HISTOGRAM_HEIGHT + 6
 _QUESTION = Font(13)
-_PREDICTION = Font(14, bold=True)
+_PREDICTION = Font(15, bold=True)
 _STUB = Font(12, bold=True)
 _EVIDENCE = Font(11)
 _PADDING = 8
@@ -49,7 +50,7 @@ def question_card(
     heading = wrap(name if name.strip() else "?", _QUESTION, *_QUESTION_WIDTHS[direction])
     width, height = max(heading.width + 2 * _PADDING + 2, 36), heading.height + 10.0
     if histogram:
-        width, height = max(width, 96), height + HISTOGRAM_HEIGHT + 2
+        width, height = max(width, 96), height + _HISTOGRAM_ROOM
     if direction == "right":
         height = max(height, bundle + _RADIUS)
     else:
@@ -68,12 +69,15 @@ def end_card(tree: Tree, shown: Shown, mixture: Mixture, direction: Direction) -
         heading = wrap(label_text(tree.schema, label), _PREDICTION, *_PREDICTION_WIDTHS[direction])
     evidence = lines_of(_EVIDENCE, _evidence(tree, shown, mixture.rows)) if tree.has_counts else lines_of(_EVIDENCE)
     has_bar = tree.has_counts or mixture.band is not None
-    height = heading.height + 10 + (_BAR + 3 if has_bar else 0)
+    height = heading.height + 10 + (_BAR + 2 if has_bar else 0) + (2 if mixture.band else 0)
     if direction == "down":
-        width = max(heading.width, evidence.width, 44 if has_bar else 28)
+        width = max(heading.width, evidence.width, 56 if mixture.band else 44 if has_bar else 28)
         height += evidence.height
     else:
-        width = max(heading.width + (evidence.width + 12 if evidence.lines else 0), 96 if has_bar else 28)
+        width = max(
+            heading.width + (evidence.width + 12 if evidence.lines else 0),
+            110 if mixture.band else 96 if has_bar else 28,
+        )
     known = shown.kind != "leaf" or label is not None
     return Card(shown, mixture, heading, evidence, _even(width + 2 * _PADDING), _even(height), known)
 
@@ -96,8 +100,8 @@ def band_markup(band: tuple[float, float, float], colour: str, x: float, y: floa
     low, mean, high = (x + position * width for position in band)
     return (
         rectangle(x, y - 0.5, width, 1, fill(GREY))
-        + rectangle(low, y - _BAR / 2, high - low, _BAR, fill(colour), radius=_BAR / 2)
-        + circle(mean, y, 2.5, INK)
+        + rectangle(low, y - 2.5, high - low, 5, fill(colour), radius=1.5)
+        + rectangle(mean - 0.75, y - 4.5, 1.5, 9, INK)
     )
 
 
@@ -127,7 +131,7 @@ def _description(tree: Tree, card: Card) -> str:
 
 
 def _question(card: Card, histogram: str) -> str:
-    top = (card.height - card.heading.height - (HISTOGRAM_HEIGHT + 2 if histogram else 0)) / 2
+    top = (card.height - card.heading.height - (_HISTOGRAM_ROOM if histogram else 0)) / 2
     return (
         rectangle(0, 0, card.width, card.height, BOX, _RADIUS)
         + write(card.heading, card.width / 2, top, INK if card.known else MUTED, "middle")

@@ -2,17 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pastetree.draw.routes import DOWN, RIGHT, Lane, Route, Waypoint, corner, fan, fan_breadth, lanes, moved, transposed
 from pastetree.draw.tidy import Outline, pack
 from pastetree.draw.view import Direction
 
-_GAP = 10  # Between neighbours, side by side.
-_ROW_GAP = 7  # Between neighbours, one above the other.
-_BEND = 22  # What a fan needs for its curves, beyond the breadth of its ribbons.
+_INDENT = 12
 _STEM = 6  # The ribbon that shows between a label and its box.
 _NUDGE = 16  # How far a parent may move off centre to make a ribbon straight.
 _LEAST_BUNDLE = 16
+
+
+@dataclass(frozen=True)
+class Spacing:
+    gap: float = 10  # Between neighbours, side by side.
+    row_gap: float = 7  # Between neighbours, one above the other.
+    bend: float = 22  # What a fan has for its curves, beyond the breadth of its ribbons.
+    width: float = 366  # What an outline may spread to.
 
 
 @dataclass(frozen=True)
@@ -56,16 +63,18 @@ class _Family:
         return 2 * max(abs(lane.offset) + lane.width / 2 for lane in self.bundle)
 
 
-def lay_out(blocks: Sequence[Block], direction: Direction) -> Layout:
+_Families = dict[int, _Family]  # By parent, in preorder.
+
+
+def lay_out(blocks: Sequence[Block], direction: Direction, spacing: Spacing) -> Layout:
     places = [Place(width=block.width) for block in blocks]
-    _ARRANGEMENTS[direction](blocks, _families(blocks), places)
+    _ARRANGEMENTS[direction](blocks, _families(blocks), places, spacing)
     pairs = list(zip(blocks, places, strict=True))
     width = max(max(place.x + place.width, place.label_x + block.label_width) for block, place in pairs)
     return Layout(places, width, max(place.y + block.height for block, place in pairs))
 
 
-def _families(blocks: Sequence[Block]) -> dict[int, _Family]:
-    """By parent, in preorder."""
+def _families(blocks: Sequence[Block]) -> _Families:
     children: dict[int, list[int]] = {}
     for index, block in enumerate(blocks[1:], start=1):
         children.setdefault(block.parent, []).append(index)
@@ -88,20 +97,20 @@ def _centre(positions: Sequence[float], bundle: Sequence[Lane]) -> float:
     return nearest if abs(nearest - middle) <= _NUDGE else middle
 
 
-def _downwards(blocks: Sequence[Block], families: dict[int, _Family], places: list[Place]) -> None:
+def _downwards(blocks: Sequence[Block], families: _Families, places: list[Place], spacing: Spacing) -> None:
     """Levels one below another, with each label on its ribbon just above its box."""
     levels = [[0]]
     while below := [child for index in levels[-1] if index in families for child in families[index].children]:
         levels.append(below)
-    offsets, root_x = _pack_levels(blocks, families, levels)
+    offsets, root_x = _pack_levels(blocks, families, levels, spacing.gap)
     middles = {0: root_x}
     places[0].x = root_x - blocks[0].width / 2
     top = 0.0
-    for level, below in zip(levels, levels[1:], strict=False):
+    for level, below in pairwise(levels):
         ends = {index: [offsets[child] for child in families[index].children] for index in level if index in families}
         fan_top = top + max(blocks[index].height for index in ends)
-        fan_bottom = fan_top + _BEND + max(fan_breadth(families[index].bundle, ends[index]) for index in ends)
-        fan_bottom = max(fan_bottom, top + max(blocks[index].height for index in level) + _ROW_GAP)
+        fan_bottom = fan_top + spacing.bend + max(fan_breadth(families[index].bundle, ends[index]) for index in ends)
+        fan_bottom = max(fan_bottom, top + max(blocks[index].height for index in level) + spacing.row_gap)
         next_top = round(fan_bottom + max(blocks[index].label_height for index in below) + _STEM)
         for parent in ends:
             family, middle = families[parent], middles[parent]
@@ -117,7 +126,7 @@ def _downwards(blocks: Sequence[Block], families: dict[int, _Family], places: li
 
 
 def _pack_levels(
-    blocks: Sequence[Block], families: dict[int, _Family], levels: Sequence[Sequence[int]]
+    blocks: Sequence[Block], families: _Families, levels: Sequence[Sequence[int]], gap: float
 ) -> tuple[dict[int, float], float]:
     """How far each block's middle lies from its parent's, and the root's from the left edge.
 
@@ -131,7 +140,7 @@ def _pack_levels(
         for index in level:
             block = blocks[index]
             if family := families.get(index):
-                positions, outline = pack([outlines.pop(child) for child in family.children], _GAP)
+                positions, outline = pack([outlines.pop(child) for child in family.children], gap)
                 centre = _centre(positions, family.bundle)
                 ends = [position - centre for position in positions]
                 offsets.update(zip(family.children, ends, strict=True))
@@ -146,14 +155,14 @@ def _pack_levels(
     return offsets, -min(left for left, _ in outlines[0].spans) - outlines[0].shift
 
 
-def _rightwards(blocks: Sequence[Block], families: dict[int, _Family], places: list[Place]) -> None:
+def _rightwards(blocks: Sequence[Block], families: _Families, places: list[Place], spacing: Spacing) -> None:
     """A row for each leaf, the leaves in one column like a table, and each label above its ribbon."""
-    offsets, root_y = _stack_rows(blocks, families)
+    offsets, root_y = _stack_rows(blocks, families, spacing.row_gap)
     middles = {0: root_y}
     places[0].y = root_y - blocks[0].height / 2
     for parent, family in families.items():
         ends = [offsets[child] for child in family.children]
-        left, length = places[parent].x + blocks[parent].width, _BEND + fan_breadth(family.bundle, ends)
+        left, length = places[parent].x + blocks[parent].width, spacing.bend + fan_breadth(family.bundle, ends)
         run = max((blocks[child].label_width for child in family.children if child in families), default=0)
         for child, route in zip(family.children, fan(family.bundle, ends, length), strict=True):
             block, place = blocks[child], places[child]
@@ -170,46 +179,50 @@ def _rightwards(blocks: Sequence[Block], families: dict[int, _Family], places: l
         place.route.append(Waypoint(place.x, middles[index], RIGHT))
 
 
-def _stack_rows(blocks: Sequence[Block], families: dict[int, _Family]) -> tuple[dict[int, float], float]:
+def _stack_rows(blocks: Sequence[Block], families: _Families, gap: float) -> tuple[dict[int, float], float]:
     """How far each block's middle lies below its parent's, and the root's below the top edge."""
     above = [block.height / 2 for block in blocks]
     below = above.copy()
     for index, block in enumerate(blocks[1:], start=1):
-        above[index] = max(above[index], block.ribbon / 2 + block.label_height - (_ROW_GAP - 1))
+        above[index] = max(above[index], block.ribbon / 2 + block.label_height - (gap - 3))
     offsets: dict[int, float] = {}
     for parent, family in reversed(families.items()):
         positions = [0.0]
-        for upper, lower in zip(family.children, family.children[1:], strict=False):
-            positions.append(positions[-1] + below[upper] + _ROW_GAP + above[lower])
+        for upper, lower in pairwise(family.children):
+            positions.append(positions[-1] + below[upper] + gap + above[lower])
         centre = _centre(positions, family.bundle)
         offsets.update(zip(family.children, (position - centre for position in positions), strict=True))
         above[parent] = max(above[parent], centre + above[family.children[0]])
         below[parent] = max(below[parent], positions[-1] - centre + below[family.children[-1]])
-    return offsets, above[0] + (_ROW_GAP - 1 if families else 0)
+    return offsets, above[0] + (gap - 3 if families else 0)
 
 
-def _indented(blocks: Sequence[Block], families: dict[int, _Family], places: list[Place]) -> None:
-    """A row for every node, indented like a table of contents, with each label above its box. It is the narrowest."""
-    for index, block in enumerate(blocks[1:], start=1):
-        place = places[index]
-        place.label_y = places[index - 1].y + blocks[index - 1].height + _ROW_GAP
-        place.y = place.label_y + block.label_height + 1
+def _indented(blocks: Sequence[Block], families: _Families, places: list[Place], spacing: Spacing) -> None:
+    """A row for every node, indented like a table of contents, with the leaves in one column. It is the narrowest."""
+    trunks = {}
     for parent, family in families.items():
         middle = places[parent].x + _STEM + family.breadth / 2
-        edge = middle + family.breadth / 2
         for child, lane in zip(family.children, family.bundle, strict=True):
-            place, x = places[child], middle - lane.offset  # The first to turn off is the nearest.
-            place.x = round(edge + _GAP)
-            place.label_x = place.x + 2
-            top = places[parent].y + blocks[parent].height
-            place.route = corner(x, top, place.x, place.y + blocks[child].height / 2, lane.width / 2 + _STEM + 2)
-    leaves = [place for index, place in enumerate(places) if index not in families]
-    width = max(place.width for place in leaves)
-    for place in leaves:
-        place.width = width
+            trunks[child] = middle - lane.offset  # The first to turn off is the nearest.
+            places[child].x = round(middle + family.breadth / 2 + _INDENT)
+            places[child].label_x = places[child].x + 1
+    leaves = [(blocks[index], place) for index, place in enumerate(places) if index not in families]
+    width = max(block.width for block, _ in leaves)
+    clear_of_labels = max(place.label_x + block.label_width + _STEM for block, place in leaves) if families else 0
+    column = round(max(min(clear_of_labels, spacing.width - width), *(place.x for _, place in leaves)))
+    for _, place in leaves:
+        place.x, place.width = column, width
+    for index, block in enumerate(blocks[1:], start=1):
+        place, top = places[index], places[index - 1].y + blocks[index - 1].height + spacing.row_gap
+        # A label stands on its ribbon if it ends before the box begins, and otherwise on the box.
+        footing = (block.height - block.ribbon) / 2 if place.label_x + block.label_width + 2 < place.x else -1
+        place.y = round(top + max(block.label_height - footing, 0))
+        place.label_y = place.y + footing - block.label_height
+        start, radius = places[block.parent].y + blocks[block.parent].height, block.ribbon / 2 + _STEM + 2
+        place.route = corner(trunks[index], start, place.x, place.y + block.height / 2, radius)
 
 
-_ARRANGEMENTS: dict[Direction, Callable[[Sequence[Block], dict[int, _Family], list[Place]], None]] = {
+_ARRANGEMENTS: dict[Direction, Callable[[Sequence[Block], _Families, list[Place], Spacing], None]] = {
     "down": _downwards,
     "right": _rightwards,
     "outline": _indented,

@@ -8,7 +8,7 @@ import numpy as np
 from pastetree.tree import LEAF, Tree
 
 # After Okabe and Ito's colour-blind-safe set, with a violet for its black.
-CLASS_COLOURS = ("#1f7ac4", "#e69f00", "#009e73", "#cc79a7", "#6cc3f0", "#d1500a", "#e3d534", "#6a3fb5")
+CLASS_COLOURS = ("#2580d0", "#e69f00", "#009e73", "#cc79a7", "#6cc3f0", "#d1500a", "#e3d534", "#6a3fb5")
 GREY = "#949ba6"
 # It darkens steadily, so that its order survives colour blindness and a black-and-white printer.
 _RAMP = ((232, 200, 60), (104, 192, 108), (28, 156, 160), (48, 110, 196), (108, 60, 180))

@@ -9,7 +9,7 @@ from pastetree.draw import legend
 from pastetree.draw.cards import Card, card_markup, end_card, question_card
 from pastetree.draw.folding import Shown, visible
 from pastetree.draw.histograms import histogram_markup, numeric_rows
-from pastetree.draw.layout import Block, Layout, bundle_room, lay_out
+from pastetree.draw.layout import Block, Layout, Spacing, bundle_room, lay_out
 from pastetree.draw.markup import document, number
 from pastetree.draw.mixture import Colouring, Mixture
 from pastetree.draw.ribbons import Answer, answer, branch_markup, ribbon_width
@@ -24,6 +24,7 @@ _BELOW_LEGEND = 10
 _SMALL_TREE = 12  # The most leaves and stubs with which histograms help more than they clutter.
 _LARGE_TREE = 120  # The most boxes for which trying every direction is worth the time.
 _PHONE = 600  # In a narrower space, people scroll down and only the width matters.
+_AIRY = (Spacing(gap=28, row_gap=14, bend=40), Spacing(gap=18, row_gap=10, bend=30))
 _DEFAULT_VIEW = View()
 
 
@@ -68,7 +69,7 @@ def draw(tree: Tree, view: View = _DEFAULT_VIEW, rows: NodeRows | None = None) -
     content = _content(tree, view)
     is_small = sum(box.kind != "question" for box in content.shown) <= _SMALL_TREE
     reaching = numeric_rows(tree, content.shown, rows) if rows is not None and is_small else {}
-    plan = _best_plan(content, _directions(tree, view, content), reaching)
+    plan = _enriched(content, _best_plan(content, _directions(tree, view, content)), reaching)
     histograms = {} if rows is None else dict(_histograms(content.colouring, plan, rows, reaching))
     subject = f" for {tree.schema.target.name}" if tree.schema.target.name else ""
     description = f"Decision tree{subject} with {count_text(tree.n_leaves, 'leaf', 'leaves')}"
@@ -89,25 +90,37 @@ def _directions(tree: Tree, view: View, content: _Content) -> Sequence[Direction
     is_phone = view.space[0] < _PHONE
     if view.opened or view.folded:  # The picture must not turn round under the hand that unfolds it.
         untouched = _content(tree, replace(view, opened=frozenset(), folded=frozenset()))
-        return [_best_plan(untouched, _directions(tree, View(space=view.space), untouched), ()).direction]
+        return [_best_plan(untouched, _directions(tree, View(space=view.space), untouched)).direction]
     if len(content.shown) > _LARGE_TREE:
         return ["outline" if is_phone else "right"]
     return ["down", "right", "outline"] if is_phone else ["down", "right"]
 
 
-def _best_plan(content: _Content, directions: Sequence[Direction], histograms: Collection[int]) -> _Plan:
-    """The first direction that fits, or else the one that needs least shrinking. Histograms are added if they fit."""
-    best = _plan(content, directions[0], ())
+def _best_plan(content: _Content, directions: Sequence[Direction]) -> _Plan:
+    """The first direction that fits, or else the one that needs least shrinking."""
+    best = _plan(content, directions[0])
     for direction in directions[1:]:
         if _fit(best, content.space) >= 0.95:
             break
-        other = _plan(content, direction, ())
+        other = _plan(content, direction)
         if _fit(other, content.space) > 1.05 * _fit(best, content.space):
             best = other
-    if not histograms:
-        return best
-    richer = _plan(content, best.direction, histograms)
-    return richer if _fit(richer, content.space) >= _fit(best, content.space) else best
+    return best
+
+
+def _enriched(content: _Content, plan: _Plan, histograms: Collection[int]) -> _Plan:
+    """Spare room goes to histograms first, and then to air between the boxes."""
+    if histograms:
+        richer = _plan(content, plan.direction, histograms)
+        plan = richer if _fit(richer, content.space) >= _fit(plan, content.space) else plan
+    if plan.direction == "outline" or _fit(plan, content.space) < 1:
+        return plan
+    for spacing in _AIRY:
+        layout = lay_out(plan.blocks, plan.direction, spacing)
+        airier = replace(plan, layout=layout, legend=_legend(content, layout))
+        if _fit(airier, content.space) == 1:
+            return airier
+    return plan
 
 
 def _fit(plan: _Plan, space: tuple[float, float]) -> float:
@@ -116,7 +129,7 @@ def _fit(plan: _Plan, space: tuple[float, float]) -> float:
     return min(1, width / plan.width, 1 if width < _PHONE else height / plan.height)
 
 
-def _plan(content: _Content, direction: Direction, histograms: Collection[int]) -> _Plan:
+def _plan(content: _Content, direction: Direction, histograms: Collection[int] = ()) -> _Plan:
     tree = content.colouring.tree
     cards, blocks = [], []
     answers: dict[int, Answer] = {}
@@ -136,9 +149,12 @@ def _plan(content: _Content, direction: Direction, histograms: Collection[int]) 
         blocks.append(Block(box.parent, card.width, card.height, ribbon, *label_size))
     if direction == "down" and tree.schema.classes is None:
         blocks = _with_equal_ends(blocks, content.shown)
-    layout = lay_out(blocks, direction)
-    legend_width = max(layout.width, min(content.space[0] - 2 * _MARGIN, 520))
-    return _Plan(direction, histograms, cards, answers, blocks, layout, legend.flow(content.key, legend_width))
+    layout = lay_out(blocks, direction, Spacing(width=content.space[0] - 2 * _MARGIN))
+    return _Plan(direction, histograms, cards, answers, blocks, layout, _legend(content, layout))
+
+
+def _legend(content: _Content, layout: Layout) -> legend.Legend:
+    return legend.flow(content.key, max(layout.width, min(content.space[0] - 2 * _MARGIN, 520)))
 
 
 def _with_equal_ends(blocks: Sequence[Block], shown: Sequence[Shown]) -> list[Block]:
