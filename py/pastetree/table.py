@@ -43,6 +43,8 @@ class Field:
     style: Style = Style()
     position: int = 0  # Among the table's columns, from 0.
     sheet_column: int = 0  # Where it would stand if the source were pasted at A1, from 0.
+    # The trimmed cells that were read as a category spelled otherwise, or as BLANK, each with that code.
+    spellings: tuple[tuple[str, int], ...] = ()
 
     def cell(self, value: float) -> Cell:
         """The Python value of a held one."""
