@@ -1,16 +1,80 @@
 """Bagging and random forests (Breiman, 1996 and 2001)."""
 
+import math
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
+from pastetree.arrays import Integers
 from pastetree.fit import Fit
-from pastetree.learn.cart.growth import grow
+from pastetree.learn.cart.draws import draw_rows
+from pastetree.learn.cart.growth import RUN_ROWS, grow
+from pastetree.learn.criteria import variance
+from pastetree.learn.parallel import run_jobs
 from pastetree.learn.problem import Problem
-from pastetree.progress import Work
+from pastetree.progress import Progress, Work, part
+from pastetree.routing import route
 from pastetree.settings import Settings
+from pastetree.tree import Tree
+
+STAGE = "Growing the forest"
+DEFAULT_TREES = 100
+
+
+def default_features_per_split(problem: Problem) -> int:
+    """The square root of the number of columns for classes, and half of them for regression."""
+    n_columns = len(problem.columns)
+    return max(1, (n_columns + 1) // 2 if problem.schema.classes is None else math.isqrt(n_columns))
+
+
+def bootstrap(problem: Problem, settings: Settings, tree_index: int) -> Integers:
+    """How often the forest's tree of that number uses each row."""
+    return draw_rows(settings.seed, tree_index, len(problem))
 
 
 def grow_forest(problem: Problem, settings: Settings) -> Work[Fit]:
-    random, n = np.random.default_rng(settings.seed), len(problem)
-    samples = [np.bincount(random.integers(n, size=n), minlength=n) for _ in range(settings.trees or 100)]
-    trees = yield from grow(problem, settings, samples)
-    return Fit(tuple(trees), settings)
+    """Each tree depends only on the seed and its own number, so the forest is the same at any n_jobs."""
+    n_trees = settings.trees or DEFAULT_TREES
+    each_tree = replace(settings, features_per_split=settings.features_per_split or default_features_per_split(problem))
+    # A job sorts the columns for itself, so it takes several trees. Small jobs keep many workers busy.
+    size = max(5, 2 * RUN_ROWS // len(problem)) if settings.n_jobs == 1 else 5
+    numbers = range(n_trees)
+    jobs = [partial(_grow_trees, problem, each_tree, numbers[start : start + size]) for start in numbers[::size]]
+    grown = yield from part(run_jobs(jobs, STAGE, settings.n_jobs), STAGE, 0, 0.95)
+    # Trees that come back from another process each have a copy of the schema.
+    trees = tuple(replace(tree, schema=problem.schema) for batch in grown for tree in batch)
+    score = yield from part(_out_of_bag(problem, settings, trees), STAGE, 0.95, 1)
+    return Fit(trees, settings, out_of_bag=score)
+
+
+def _grow_trees(problem: Problem, settings: Settings, numbers: range) -> Work[list[Tree]]:
+    samples = []
+    for number in numbers:
+        samples.append(bootstrap(problem, settings, number))
+        yield Progress(STAGE, 0)
+    return (yield from grow(problem, settings, samples, first_tree=numbers.start))
+
+
+def _out_of_bag(problem: Problem, settings: Settings, trees: tuple[Tree, ...]) -> Work[float | None]:
+    """Accuracy or R² when each row is predicted by the trees that did not see it. None if that cannot be told."""
+    total, votes = np.zeros((len(problem), trees[0].value.shape[1])), np.zeros(len(problem))
+    for number, tree in enumerate(trees):
+        unseen = (bootstrap(problem, settings, number) == 0).nonzero()[0]
+        for rows in np.array_split(unseen, 1 + len(unseen) // (1 << 15)):
+            yield Progress(STAGE, number / len(trees))
+            leaves = route(tree, [column[rows] for column in problem.columns], len(rows))
+            total[rows] += tree.value[leaves] / len(trees)
+        votes[unseen] += 1
+    scored = votes.nonzero()[0]
+    if not len(scored):
+        return None
+    predicted = problem.schema.decide(total[scored] * (len(trees) / votes[scored, None]))
+    actual, weights = problem.target[scored], None if problem.weights is None else problem.weights[scored]
+    if problem.schema.classes is not None:
+        return float(np.average(predicted == actual, weights=weights))
+    scale = np.abs(problem.target).max() or 1.0
+    spread = variance(actual / scale, weights)
+    return (
+        1 - float(np.average((predicted / scale - actual / scale) ** 2, weights=weights)) / spread if spread else None
+    )

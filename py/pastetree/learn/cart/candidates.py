@@ -1,14 +1,22 @@
-"""Each column's best split of one node."""
+"""Every column's best split of one node, from the code that trains, for showing the working and for hand edits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pastetree.arrays import Floats, Integers
-from pastetree.learn.criteria import TIE_TOLERANCE, entropy, gini, variance
+from pastetree.learn.cart.contest import Contest, Offers, first_lines, join
+from pastetree.learn.cart.division import divide
+from pastetree.learn.cart.gains import BARRED
+from pastetree.learn.cart.level import Measured, measure, roots
+from pastetree.learn.cart.ordered import sort_afresh
+from pastetree.learn.cart.questions import midpoints, questions
+from pastetree.learn.cart.ranks import Ranks, rank_columns
+from pastetree.learn.cart.search import EveryColumn, look_up, rules_for
+from pastetree.learn.cart.segments import blocks, last_of_run
 from pastetree.learn.problem import Problem
+from pastetree.progress import finish
 from pastetree.settings import Settings
-from pastetree.table import blanks
 from pastetree.tree import GroupSplit, Split, ThresholdSplit
 
 
@@ -18,66 +26,78 @@ class Candidate:
     gain: float  # The node's impurity less the weighted mean of its two sides'.
 
 
-def best_splits(problem: Problem, rows: Integers, settings: Settings) -> list[Candidate]:
-    """Each column's best split, best first by the tie rule."""
-    found = [c for column in range(len(problem.columns)) for c in _search(problem, rows, column, settings)[0]]
-    ranked, tolerance = [], TIE_TOLERANCE * _sums(problem, rows, settings)[1]
-    while found:
-        best = max(c.gain for c in found)
-        ranked.append(found.pop(next(i for i, c in enumerate(found) if c.gain >= best - tolerance)))
-    return ranked
+def best_splits(
+    problem: Problem, rows: Integers, settings: Settings, *, chance_penalty: float = 0.0
+) -> list[Candidate]:
+    """The best split of each column that has one, best first by the tie rule."""
+    if len(rows) < 2:
+        return []
+    node = problem.subset(rows)
+    ranks, measured = _as_root(node, settings, chance_penalty)
+    contest = Contest(measured.tolerance, keep_all=True)
+    for _ in EveryColumn(ranks).search(measured, None, contest):
+        pass
+    offers = _ranked(join(contest.offers), ranks, float(measured.tolerance[0]))
+    splits = []
+    for block in blocks(len(offers), len(node)):
+        splits += _as_splits(node, ranks, measured, offers.take(np.arange(len(offers))[block]))
+    return [Candidate(*pair) for pair in zip(splits, _in_users_units(measured, offers.gain).tolist(), strict=True)]
 
 
 def threshold_gains(problem: Problem, rows: Integers, column: int, settings: Settings) -> tuple[Floats, Floats]:
-    """Every allowed threshold of a column, ascending, and its gain."""
-    return _search(problem, rows, column, settings)[1:]
+    """The thresholds that a column of numbers allows, ascending, and each one's gain with blanks on the better side."""
+    if len(rows) < 2:
+        return np.zeros(0), np.zeros(0)
+    node = replace(problem, columns=(problem.columns[column],)).subset(rows)
+    ranks, measured = _as_root(node, settings)
+    scanner, lines = measured.scanner, np.arange(ranks.spare_line)[:, None]
+    ordered = sort_afresh(scanner.segments, *look_up(ranks, measured.level, lines))
+    gains = scanner.gains(scanner.amounts.take(ordered.entries), last_of_run(ordered.codes))
+    best_after_code = np.full(ranks.n_codes[0], BARRED)
+    np.maximum.at(best_after_code, ordered.codes.ravel(), gains.ravel())
+    low = (best_after_code[1 : ranks.blank_code[0] - 1] > BARRED).nonzero()[0] + 1
+    gap = ranks.numbers(node, np.zeros(len(low), dtype=np.intp), low[:, None] + (0, 1))
+    return midpoints(gap[:, 0], gap[:, 1]), _in_users_units(measured, best_after_code[low])
 
 
-def _sums(problem, rows, settings):
-    y = problem.target[rows]
-    w = np.ones(len(rows)) if problem.split_weights is None else problem.split_weights[rows]
-    if problem.schema.classes is None:
-        return np.c_[np.ones(len(y)), w, w * (y - y.mean())], variance(y, w)
-    sums = np.c_[np.ones(len(y)), w, np.eye(len(problem.schema.classes))[y] * w[:, None]]
-    return sums, float((entropy if settings.criterion == "entropy" else gini)(sums[:, 2:].sum(0)))
+def _as_root(node: Problem, settings: Settings, chance_penalty: float = 0.0) -> tuple[Ranks, Measured]:
+    rules = rules_for(node, settings, chance_penalty)
+    return finish(rank_columns(node)), measure(node, rules, roots(len(node), [None]))
 
 
-def _search(problem, rows, column, settings):
-    sums, impurity = _sums(problem, rows, settings)
-    x = problem.columns[column][rows]
-    values, cell = np.unique(x, return_inverse=True)
-    cells = np.zeros((len(values), sums.shape[1]))
-    np.add.at(cells, cell, sums)
-    total, blank, m = cells.sum(0), bool(blanks(x).any()), len(values)
-    if x.dtype.kind == "f":
-        orders = [np.arange(m)] + ([np.roll(np.arange(m), 1)] if blank else [])
-    else:
-        orders = [np.argsort(cells[:, k] / cells[:, 1], kind="stable") for k in range(2, cells.shape[1])]
-    left = np.concatenate([cells[order].cumsum(0)[:-1] for order in orders])
-    right = total - left
-    if problem.schema.classes is None:
-        gain = (left[:, 2] ** 2 / left[:, 1] + right[:, 2] ** 2 / right[:, 1] - total[2] ** 2 / total[1]) / total[1]
-    else:
-        f = entropy if settings.criterion == "entropy" else gini
-        gain = impurity - (left[:, 1] * f(left[:, 2:]) + right[:, 1] * f(right[:, 2:])) / total[1]
-    gain[np.minimum(left[:, 0], right[:, 0]) < (settings.min_leaf or 1)] = -np.inf
-    if not np.isfinite(gain).any():
-        return [], np.zeros(0), np.zeros(0)
-    at = int(np.argmax(gain >= gain.max() - TIE_TOLERANCE * impurity))
-    which, cut = divmod(at, m - 1)
-    order, heavier = orders[which], int(right[at, 1] > left[at, 1])
-    if x.dtype.kind == "f":
-        low, high = float(values[order[cut]]), float(values[order[cut + 1]])
-        middle = low / 2 + high / 2
-        split = ThresholdSplit(column, middle if middle > low else high, 1 - which if blank else heavier, blank, (low, high))
-        if middle != middle:
-            split = ThresholdSplit(column, np.inf, 1, True)
-        cuts = values[:-1] / 2 + values[1:] / 2
-        ok = np.isfinite(gain[: m - 1] + cuts)
-        return [Candidate(split, float(gain[at]))], cuts[ok], gain[: m - 1][ok]
-    sides = [sorted(values[order[: cut + 1]].tolist()), sorted(values[order[cut + 1 :]].tolist())]
-    otherwise = int(-1 in sides[1]) if blank else heavier
-    groups = [tuple(c for c in side if c >= 0) for side in sides]
-    if not groups[0] or (groups[1] and groups[1] < groups[0]):
-        groups, otherwise = groups[::-1], 1 - otherwise
-    return [Candidate(GroupSplit(column, tuple(groups), otherwise, blank), float(gain[at]))], np.zeros(0), np.zeros(0)
+def _ranked(offers: Offers, ranks: Ranks, tolerance: float) -> Offers:
+    """Each column's best offer, in the order in which they would win if those before them were gone."""
+    column = ranks.column[offers.line]
+    best = np.full(len(ranks.first_line), BARRED)
+    np.maximum.at(best, column, offers.gain)
+    chosen = first_lines(offers, column, best - tolerance)
+    gains, order = best[column[chosen]], []
+    for _ in chosen:
+        order.append(int((gains >= gains.max() - tolerance).argmax()))
+        gains[order[-1]] = BARRED
+    return offers.take(chosen[order])
+
+
+def _as_splits(node: Problem, ranks: Ranks, measured: Measured, offers: Offers) -> list[Split]:
+    # Each offer divides its own copy of the node.
+    copies = measure(node, measured.scanner.rules, measured.level.pick(offers.node))
+    division = divide(ranks, copies, replace(offers, node=np.arange(len(offers))))
+    asked = questions(node, ranks, offers)
+    splits: list[Split] = []
+    for index, column in enumerate(asked.column.tolist()):
+        blanks = int(division.otherwise[index]), bool(division.saw_blanks[index])
+        if np.isnan(asked.threshold[index]):
+            own = slice(*asked.group_split.searchsorted([index, index + 1]))
+            codes, branch = asked.group_code[own], asked.group_branch[own]
+            splits.append(GroupSplit(column, tuple(tuple(codes[branch == side].tolist()) for side in (0, 1)), *blanks))
+        else:
+            low, high = asked.gap[index].tolist()
+            splits.append(ThresholdSplit(column, float(asked.threshold[index]), *blanks, (low, high)))
+    return splits
+
+
+def _in_users_units(measured: Measured, gains: Floats) -> Floats:
+    exponent = measured.exponent - measured.weight_exponent
+    with np.errstate(over="ignore"):
+        shown: Floats = np.ldexp(gains / measured.scanner.totals.weight, exponent)
+    return np.where(np.abs(gains) > measured.tolerance, shown, 0.0)

@@ -1,42 +1,182 @@
-"""Growing unpruned trees."""
+"""Growing unpruned trees, many at once and a level at a time."""
 
-import heapq
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from pastetree.arrays import Integers
-from pastetree.learn.cart.candidates import best_splits
+from pastetree.arrays import Flags, Floats, Integers
+from pastetree.learn.cart.best_first import Budget, priorities, spend
+from pastetree.learn.cart.contest import Contest, Offers
+from pastetree.learn.cart.division import children, divide
+from pastetree.learn.cart.draws import Keys, descend, root_keys
+from pastetree.learn.cart.gains import Rules
+from pastetree.learn.cart.level import Level, Measured, measure, roots
+from pastetree.learn.cart.ordered import Moves
+from pastetree.learn.cart.ranks import Ranks, rank_columns
+from pastetree.learn.cart.record import Record
+from pastetree.learn.cart.search import EveryColumn, Pausing, rules_for, search_drawn_columns
 from pastetree.learn.problem import Problem
-from pastetree.learn.tally import recount
-from pastetree.nodes import Node, build_tree
-from pastetree.progress import Progress, Work
-from pastetree.routing import branches
+from pastetree.progress import Progress, Work, part
 from pastetree.settings import Settings
 from pastetree.tree import Tree
 
+STAGE = "Growing the tree"
+# Trees share a run, and so its NumPy calls, until it has this many rows, or rows times columns or classes.
+RUN_ROWS, RUN_CELLS = 1 << 17, 1 << 22
+
 
 def grow(
-    problem: Problem, settings: Settings, samples: Sequence[Integers | None] = (None,), *, chance_penalty: float = 0.0
+    problem: Problem,
+    settings: Settings,
+    samples: Sequence[Integers | None] = (None,),
+    *,
+    chance_penalty: float = 0.0,
+    first_tree: int = 0,
 ) -> Work[list[Tree]]:
-    """One unpruned tree for each sample."""
-    trees = []
-    for index, sample in enumerate(samples):
-        own = problem if sample is None else problem.subset(np.repeat(np.arange(len(problem)), sample))
-        nodes, waiting, fresh, leaves = [Node()], [], [(0, 0, np.arange(len(own)))], 1
-        while True:
-            for node, depth, rows in fresh:
-                if len(rows) >= (settings.min_split or 2) and depth != settings.max_depth and np.ptp(own.target[rows]):
-                    for best in best_splits(own, rows, settings)[:1]:
-                        heapq.heappush(waiting, (-best.gain * len(rows), node, depth, rows, best.split))
-            if not waiting or leaves == settings.max_leaves:
-                break
-            _, node, depth, rows, split = heapq.heappop(waiting)
-            taken = branches(split, own.columns[split.column][rows])
-            nodes[node] = Node(split, [len(nodes), len(nodes) + 1])
-            fresh = [(len(nodes) + side, depth + 1, rows[taken == side]) for side in (0, 1)]
-            nodes += [Node(), Node()]
-            leaves += 1
-            yield Progress("Growing the tree", index / len(samples))
-        trees.append(recount(build_tree(problem.schema, nodes), own))
+    """One unpruned tree for each sample: None for all rows, or how often each row is used. None may be empty.
+
+    `chance_penalty` takes from the gain of a split of categories that multiple of what their number gains by chance.
+    Trees are numbered from `first_tree`, and a tree's number and the seed decide which columns its nodes draw.
+    """
+    rules = rules_for(problem, settings, chance_penalty)
+    sorted_at = 0.1 / max(len(samples), 1)
+    ranks = yield from part(rank_columns(problem), STAGE, 0, sorted_at)
+    size = max(1, min(RUN_ROWS, RUN_CELLS // max(ranks.spare_line, rules.n_classes, 1)) // len(problem))
+    trees: list[Tree] = []
+    for start in range(0, len(samples), size):
+        batch = samples[start : start + size]
+        run = _Run(problem, settings, rules, ranks, len(batch))
+        work = run.grow(
+            roots(len(problem), batch), root_keys(settings.seed, first_tree + start + np.arange(len(batch)))
+        )
+        trees += yield from part(work, STAGE, max(sorted_at, start / len(samples)), (start + len(batch)) / len(samples))
     return trees
+
+
+@dataclass(frozen=True, eq=False)
+class _Frontier:
+    """A level, and what is known of each of its nodes apart from its rows."""
+
+    level: Level
+    ids: Integers  # In the record.
+    tree: Integers
+    keys: Keys  # For drawing columns.
+    weakest_link: Floats  # The least priority among the splits above.
+
+
+class _Run:
+    """The growth of several trees side by side."""
+
+    def __init__(self, problem: Problem, settings: Settings, rules: Rules, ranks: Ranks, n_trees: int) -> None:
+        self.problem, self.settings, self.rules, self.ranks = problem, settings, rules, ranks
+        self.record = Record(n_trees)
+        self.budget = None if settings.max_leaves is None else Budget(settings.max_leaves, n_trees)
+        self.draws_columns = (settings.features_per_split or len(problem.columns)) < len(problem.columns)
+        limits = [settings.max_depth, None if settings.max_leaves is None else settings.max_leaves - 1]
+        self.max_depth = min((limit for limit in limits if limit is not None), default=len(problem))
+
+    def grow(self, level: Level, keys: Keys) -> Work[list[Tree]]:
+        numbers = np.arange(len(level))
+        for done in self._grow_levels(_Frontier(level, numbers, numbers, keys, np.full(len(level), np.inf))):
+            yield Progress(STAGE, done)
+        grown = yield from _at(1.0, self.record.trees(self.problem, self.ranks))
+        most = self.settings.max_leaves
+        return [tree if most is None else spend(tree, priority, most) for tree, priority in grown]
+
+    def _grow_levels(self, frontier: _Frontier) -> Iterator[float]:
+        """Yields the share that is done."""
+        n_entries, depth = len(frontier.level.rows), 0
+        every_column, moves = EveryColumn(self.ranks), None
+        frontier, _ = self._close_leaves(frontier, depth)
+        while len(frontier.level):
+            done = max(depth / self.max_depth, (depth / (depth + 5) + 1 - len(frontier.level.rows) / n_entries) / 2)
+            measured = measure(self.problem, self.rules, frontier.level)
+            work = self._split_level(frontier, measured, every_column, moves, depth)
+            try:
+                while True:
+                    next(work)
+                    yield done
+            except StopIteration as end:
+                frontier, moves = end.value
+            depth += 1
+
+    def _split_level(
+        self, frontier: _Frontier, measured: Measured, every_column: EveryColumn, moves: Moves | None, depth: int
+    ) -> Pausing[tuple[_Frontier, Moves | None]]:
+        yield
+        splits = yield from self._find_splits(frontier, measured, every_column, moves)
+        splits, priority = self._within_budget(frontier, measured, splits)
+        yield
+        born, entries = self._make_splits(frontier, measured, splits, priority)
+        yield
+        below, kept = self._close_leaves(born, depth + 1)
+        if self.draws_columns:
+            return below, None
+        n_left = int(kept.searchsorted(born.level.nodes.starts[len(splits)])) if len(splits) else 0
+        destination = np.full(len(frontier.level.rows), len(kept), dtype=np.int32)
+        destination[entries[kept]] = np.arange(len(kept), dtype=np.int32)
+        return below, Moves(destination, n_left, len(kept))
+
+    def _find_splits(
+        self, frontier: _Frontier, measured: Measured, every_column: EveryColumn, moves: Moves | None
+    ) -> Pausing[Offers]:
+        if self.draws_columns:
+            count = self.settings.features_per_split or 1
+            return (yield from search_drawn_columns(self.problem, self.ranks, measured, frontier.keys, count))
+        contest = Contest(measured.tolerance)
+        yield from every_column.search(measured, moves, contest)
+        return contest.winners()
+
+    def _within_budget(self, frontier: _Frontier, measured: Measured, splits: Offers) -> tuple[Offers, Floats]:
+        if self.budget is None:
+            return splits, np.zeros(len(splits))
+        priority = priorities(measured, splits)
+        weakest_link = np.minimum(priority, frontier.weakest_link[splits.node])
+        kept = self.budget.may_afford(frontier.tree[splits.node], weakest_link).nonzero()[0]
+        return splits.take(kept), priority[kept]
+
+    def _make_splits(
+        self, frontier: _Frontier, measured: Measured, splits: Offers, priority: Floats
+    ) -> tuple[_Frontier, Integers]:
+        """The children, and the entry of the level that each of their entries was."""
+        level, parents = frontier.level, splits.node
+        if len(parents) < len(level):
+            unsplit = np.delete(np.arange(len(level)), parents)
+            self.record.add_leaves(frontier.ids[unsplit], level.pick(unsplit))
+        division = divide(self.ranks, measured, splits)
+        born, entries = children(level, parents, division)
+        ids = self.record.add_splits(frontier.ids[parents], frontier.tree[parents], splits, division, priority)
+        both = np.concatenate([parents, parents])
+        keys = (
+            descend(frontier.keys[parents], np.array([[0], [1]])).ravel() if self.draws_columns else frontier.keys[both]
+        )
+        weakest_link = np.minimum(frontier.weakest_link[both], np.concatenate([priority, priority]))
+        return _Frontier(born, ids, frontier.tree[both], keys, weakest_link), entries
+
+    def _close_leaves(self, frontier: _Frontier, depth: int) -> tuple[_Frontier, Integers]:
+        """The nodes that may be split, and their entries. The others are recorded as leaves."""
+        level = frontier.level
+        may_split = self._may_split(level, depth)
+        leaves, rest = (~may_split).nonzero()[0], may_split.nonzero()[0]
+        self.record.add_leaves(frontier.ids[leaves], level.pick(leaves))
+        nodes, entries = level.nodes.pick(rest)
+        parts = frontier.ids[rest], frontier.tree[rest], frontier.keys[rest], frontier.weakest_link[rest]
+        return _Frontier(level.take(nodes, entries), *parts), entries
+
+    def _may_split(self, level: Level, depth: int) -> Flags:
+        if depth >= self.max_depth or not len(level):
+            return np.zeros(len(level), dtype=bool)
+        target = self.problem.target[level.rows]
+        least = min(max(self.settings.min_split or 2, 2 * self.rules.min_leaf), 2**62)
+        may_split: Flags = (level.n_rows >= least) & (level.nodes.lowest(target) < level.nodes.highest(target))
+        return may_split
+
+
+def _at(done: float, work: Pausing[list[tuple[Tree, Floats]]]) -> Work[list[tuple[Tree, Floats]]]:
+    try:
+        while True:
+            next(work)
+            yield Progress(STAGE, done)
+    except StopIteration as end:
+        return end.value

@@ -1,0 +1,89 @@
+"""Splitting categories into two groups.
+
+For two classes and for regression the best split is a cut of the categories in order of their mean (Fisher, 1958;
+Breiman and others, 1984). That does not hold for more classes, nor where min_leaf bars the best cut. There every
+grouping is tried if they are few, and otherwise the cuts of a few promising orders.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pastetree.arrays import Flags, Floats, Integers
+from pastetree.learn.cart.contest import Contest, Offers, first_tied
+from pastetree.learn.cart.gains import BARRED
+from pastetree.learn.cart.histogram import Histogram
+from pastetree.learn.cart.orders import promising_orders
+from pastetree.learn.cart.segments import Segments, last_of_run
+from pastetree.learn.cart.sorting import stable_order
+from pastetree.learn.cart.subsets import best_subsets, subset_batches
+
+SCORE_BITS = 40
+
+
+def enter_groups(contest: Contest, histogram: Histogram, lines: Integers, impurity: Floats) -> Iterator[None]:
+    """Offers the best grouping of each of the slots x nodes of `lines`. It yields where it may be paused."""
+    scanner = histogram.scanner
+    segments, rules = scanner.segments, scanner.rules
+    categories = Segments.ending_at(histogram.last_of_code)
+    n_categories = segments.total(histogram.last_of_code.astype(np.intp))
+    tolerance = np.tile(contest.tolerance, len(lines))
+    gain, goes_right = np.full(len(segments), BARRED), np.zeros(segments.length, dtype=bool)
+
+    waiting = n_categories > 1
+    for chosen, width in subset_batches(
+        histogram, n_categories, waiting & _order_may_miss(histogram, categories, n_categories)
+    ):
+        part, heaps = histogram.pick(chosen)
+        gain[chosen], goes_right[heaps] = best_subsets(part, width, tolerance[chosen])
+        waiting[chosen] = False
+        yield
+    chosen = waiting.nonzero()[0]
+    if len(chosen):
+        part, heaps = histogram.pick(chosen)
+        gain[chosen], goes_right[heaps] = _best_cuts(part, tolerance[chosen])
+
+    if rules.chance_penalty:
+        by_chance = np.tile(impurity, len(lines)) / scanner.totals.count
+        gain -= rules.chance_penalty * (n_categories - 2) * by_chance
+    contest.offers.append(_offers(contest, histogram, lines, gain.reshape(lines.shape), goes_right))
+
+
+def _order_may_miss(histogram: Histogram, categories: Segments, n_categories: Integers) -> Flags:
+    """The segments whose best grouping need not be a cut of one order."""
+    scanner = histogram.scanner
+    if scanner.rules.n_classes > 2 or scanner.rules.min_leaf == 1:
+        return np.full(len(n_categories), scanner.rules.n_classes > 2)
+    assert scanner.amounts.count is not None
+    return Segments(n_categories).lowest(categories.total(scanner.amounts.count)) < scanner.rules.min_leaf
+
+
+def _best_cuts(histogram: Histogram, tolerance: Floats) -> tuple[Floats, Flags]:
+    """Each segment's best cut of the promising orders, and which heaps it sends right."""
+    scanner = histogram.scanner
+    segments = scanner.segments
+    scores = (promising_orders(histogram) * (2.0**SCORE_BITS - 1)).astype(np.int64)
+    order = stable_order([segments.owner.astype(np.int64) << SCORE_BITS | scores])
+    heaps = order - np.arange(0, order.size, segments.length)[:, None]
+    cuttable = None if scanner.amounts.label is None else last_of_run(histogram.codes[heaps])
+    gains = scanner.gains(scanner.amounts.take(heaps), cuttable)
+
+    best_of_order = scanner.best(gains)
+    best = best_of_order.max(axis=0)
+    positions = np.arange(segments.length)
+    along = positions + segments.spread((best_of_order >= best - tolerance).argmax(axis=0) * segments.length)
+    cut = first_tied(segments, gains.ravel()[along], best - tolerance)
+    goes_right = np.empty(segments.length, dtype=bool)
+    goes_right[heaps.ravel()[along]] = positions > segments.spread(cut)
+    return best, goes_right
+
+
+def _offers(contest: Contest, histogram: Histogram, lines: Integers, gain: Floats, goes_right: Flags) -> Offers:
+    slot, node = contest.contenders(gain)
+    offered, heaps = histogram.scanner.segments.pick(slot * lines.shape[1] + node)
+    # The group with the first category is the left one, so a grouping reads the same however it was found.
+    branch = goes_right[heaps] ^ offered.spread(goes_right[heaps[offered.starts]])
+    once = histogram.last_of_code[heaps].nonzero()[0]
+    gap = np.zeros((len(node), 2), dtype=np.int32)
+    named = offered.owner[once], histogram.codes[heaps[once]], branch[once].astype(np.int8)
+    return Offers(node, lines[slot, node], gain[slot, node], gap, *named)

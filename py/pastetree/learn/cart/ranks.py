@@ -1,0 +1,101 @@
+"""The table as the engine sees it: lines of small whole numbers that keep the order of each column's values."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers
+from pastetree.learn.cart.segments import blocks, last_of_run
+from pastetree.learn.cart.sorting import number_order
+from pastetree.learn.problem import Problem
+from pastetree.progress import Progress, Work
+from pastetree.table import BLANK, blanks
+
+# A column of numbers with no more distinct values than this is quicker to count than to keep sorted.
+FEW_VALUES = 32
+
+
+class Search(IntEnum):
+    """How a line is searched."""
+
+    SORTED = 0
+    COUNTED = 1
+    GROUPED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Ranks:
+    """A line for each column, in the columns' order. Values have the codes from 1 up, and blanks the next one.
+
+    A column of numbers with blanks has a second line, in which they have the code 0. Cutting the first line sends
+    blanks right and cutting the second sends them left, so no search needs to know about blanks.
+    """
+
+    codes: Integers  # (lines + 1) x rows. The spare last line is constant, and fills out ragged lists of lines.
+    column: Integers  # Of each line, as are the next three.
+    search: Integers
+    n_codes: Integers  # The spare line's too.
+    blank_code: Integers
+    first_line: Integers  # Of each column, and then the number of lines.
+    has_blanks: bool
+
+    @property
+    def spare_line(self) -> int:
+        return len(self.column)
+
+    def look_up(self, line_starts: Integers, rows: Integers) -> Integers:
+        """The rows' codes. A line starts at its number times the number of rows."""
+        return self.codes.ravel()[line_starts + rows]
+
+    def start(self, lines: Integers) -> Integers:
+        start: Integers = lines * self.codes.shape[1]
+        return start
+
+    def numbers(self, problem: Problem, lines: Integers, codes: Integers) -> Floats:
+        """The numbers for which codes stand, with NaN for a blank. `codes` has a row for each of `lines`."""
+        numbers = np.empty(codes.shape)
+        order = lines.argsort(kind="stable")
+        for same in np.split(order, last_of_run(lines[order]).nonzero()[0] + 1)[:-1]:
+            line = lines[same[0]]
+            by_code = np.empty(self.n_codes[line])
+            by_code[self.codes[line]] = problem.columns[self.column[line]]
+            numbers[same] = by_code[codes[same]]
+        return numbers + 0.0  # -0.0 and 0.0 share a code, and the order of the rows must not show.
+
+
+def rank_columns(problem: Problem) -> Work[Ranks]:
+    columns = problem.columns
+    numeric = np.array([values.dtype.kind == "f" for values in columns], dtype=bool)
+    with_blanks = np.array([blanks(values).any() for values in columns], dtype=bool)
+    n_lines = 1 + (numeric & with_blanks).astype(np.intp)
+    first_line = np.concatenate([np.zeros(1, dtype=np.intp), n_lines.cumsum()])
+    codes = np.zeros((first_line[-1] + 1, len(problem)), dtype=np.int32)
+    n_values = np.zeros(len(columns), dtype=np.intp)
+    for index in np.flatnonzero(~numeric):
+        n_values[index] = columns[index].max() + 1
+        codes[first_line[index]] = np.where(columns[index] == BLANK, n_values[index], columns[index]) + 1
+    numbers = np.flatnonzero(numeric)
+    for block in blocks(len(numbers), len(problem)):
+        yield Progress("Sorting the columns", block.start / len(numbers))
+        chosen = numbers[block]
+        codes[first_line[chosen]], n_values[chosen] = _rank(np.array([columns[index] for index in chosen]))
+    column = np.arange(len(columns)).repeat(n_lines)
+    blank_code = n_values[column] + 1
+    for line in first_line[:-1][n_lines == 2]:
+        codes[line + 1] = np.where(codes[line] == blank_code[line], 0, codes[line])
+        blank_code[line + 1] = 0
+    search = np.where(numeric, np.where(n_values > FEW_VALUES, Search.SORTED, Search.COUNTED), Search.GROUPED)
+    n_codes = np.append((n_values + 1 + with_blanks)[column], 1)
+    return Ranks(codes, column, search[column], n_codes, blank_code, first_line, bool(with_blanks.any()))
+
+
+def _rank(values: Floats) -> tuple[Integers, Integers]:
+    """The codes of lines of numbers, and how many distinct numbers each line has."""
+    order = number_order(values)
+    ascending = values.ravel()[order]
+    last = last_of_run(ascending) & (ascending == ascending)
+    passed = last.cumsum(axis=1, dtype=np.int32)
+    codes = np.empty(values.size, dtype=np.int32)
+    codes[order] = passed - last + 1
+    return codes.reshape(values.shape), passed[:, -1]

@@ -1,0 +1,80 @@
+"""Stretches of an array that lie end to end, so that one NumPy call serves every node of a level."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pastetree.arrays import Flags, Integers, Values
+
+# Work is cut into blocks of about this many items. They stay in the cache, keep the heap small (it never shrinks
+# in a browser) and take a few milliseconds each, so that work can be stopped between two.
+BLOCK = 1 << 17
+
+
+class Segments:
+    """The stretches run along the last axis of the arrays that the methods take. None is empty."""
+
+    def __init__(self, sizes: Integers) -> None:
+        self.sizes = sizes.astype(np.intp, copy=False)
+        self.ends = self.sizes.cumsum()
+        self.starts = self.ends - self.sizes
+        self.length = int(self.ends[-1]) if len(sizes) else 0
+
+    @classmethod
+    def ending_at(cls, last: Flags) -> Self:
+        """The segments whose last items are flagged."""
+        sizes = last.nonzero()[0] + 1
+        sizes[1:] -= sizes[:-1].copy()
+        return cls(sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def owner(self) -> Integers:
+        """The segment of each position."""
+        steps = np.zeros(self.length, dtype=np.intp)
+        steps[self.starts[1:]] = 1
+        return steps.cumsum()
+
+    def spread(self, values: Values) -> Values:
+        """Each segment's value at each of its positions."""
+        return values.repeat(self.sizes, axis=-1)
+
+    def total(self, values: Values) -> Values:
+        return np.add.reduceat(values, self.starts, axis=-1)
+
+    def highest(self, values: Values) -> Values:
+        return np.maximum.reduceat(values, self.starts, axis=-1)
+
+    def lowest(self, values: Values) -> Values:
+        return np.minimum.reduceat(values, self.starts, axis=-1)
+
+    def carried(self, totals: Integers) -> Integers:
+        """What a running sum has gathered before each position's segment. Overflow cancels when it is taken off."""
+        return self.spread(totals.cumsum() - totals)
+
+    def first(self, flags: Flags) -> Integers:
+        """The first flagged position of each segment. Each must have one."""
+        flagged = flags.nonzero()[0]
+        return flagged[flagged.searchsorted(self.starts)]
+
+    def pick(self, chosen: Integers) -> tuple["Segments", Integers]:
+        """The chosen segments laid end to end, and where their items stand now."""
+        picked = Segments(self.sizes[chosen])
+        return picked, np.arange(picked.length) + picked.spread(self.starts[chosen] - picked.starts)
+
+
+def last_of_run(values: Values) -> Flags:
+    """Which values differ from the next along the last axis. The very last one does."""
+    last = np.empty(values.shape, dtype=bool)
+    np.not_equal(values[..., :-1], values[..., 1:], out=last[..., :-1])
+    last[..., -1:] = True
+    return last
+
+
+def blocks(count: int, items_each: int) -> list[slice]:
+    """Slices that cover `count` things, with about a BLOCK of items in each."""
+    step = max(1, BLOCK // max(1, items_each))
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
