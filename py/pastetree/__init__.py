@@ -1,21 +1,47 @@
 """Paste a table, get a decision tree that you can read, trust, use and share."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-from pastetree.errors import InputError as InputError
+from pastetree.errors import InputError
 
+if TYPE_CHECKING:
+    from pastetree.learn.evaluation import Evaluation
+    from pastetree.library import evaluate, from_sklearn, load, parse_tree, train
+    from pastetree.model import Model
+    from pastetree.read.tables import parse_table, read_table
+    from pastetree.table import Table
+
+__all__ = [
+    "Evaluation",
+    "InputError",
+    "Model",
+    "Table",
+    "evaluate",
+    "from_sklearn",
+    "load",
+    "parse_table",
+    "parse_tree",
+    "read_table",
+    "train",
+]
+
+# The page imports this package on its way to the bridge, so each name is loaded when it is first used.
 _HOMES = {
-    "Table": "table",
-    "read_table": "read.tables",
-    "parse_table": "read.tables",
+    "Evaluation": "learn.evaluation",
     "Model": "model",
-    "train": "model",
-    "load": "model",
+    "Table": "table",
+    "parse_table": "read.tables",
+    "read_table": "read.tables",
 }
 
+if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'pastetree' has no attribute {name!r}")
-    return getattr(import_module(f"pastetree.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'pastetree' has no attribute {name!r}")
+        return getattr(import_module(f"pastetree.{_HOMES.get(name, 'library')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

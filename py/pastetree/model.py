@@ -1,61 +1,212 @@
-"""The library's model."""
+"""A trained, loaded or pasted tree or forest, as the library's user holds it."""
 
-from pathlib import Path
-from typing import Any
+import os
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pastetree.arrays import Floats, Values
+from pastetree.errors import InputError
+from pastetree.exporting import export
+from pastetree.files import write_file
 from pastetree.fit import Fit
+from pastetree.labelled import on_training_table, problem_on
+from pastetree.learn.evaluation import Evaluation, evaluate_fixed
+from pastetree.nodes import cut_back
 from pastetree.progress import finish
+from pastetree.read.matching import Matched, match
 from pastetree.routing import mean_value, predictions, used_inputs
-from pastetree.settings import settings_from
+from pastetree.settings import settings_json
+from pastetree.tree import Label, Schema, parse_path, path_text
+from pastetree.wording import count_text
+
+if TYPE_CHECKING:
+    from pastetree.learn.stability import SplitStability
+    from pastetree.learn.working.sheet import Working
 
 
 class Model:
+    """Made by `train`, `load`, `parse_tree` or `from_sklearn`. It never changes: an edit gives a new model.
+
+    It keeps no rows, so whatever needs them takes `data`. A node is named by the branches that lead to it, counted
+    from 0: "" is the top, and "0.1" is the second child of the first.
+    """
+
     def __init__(self, fit: Fit) -> None:
         self._fit = fit
-        self.notes = fit.notes
-        self.classes = fit.trees[0].schema.classes
-        self.n_leaves = sum(tree.n_leaves for tree in fit.trees)
-        self.depth = max(tree.depth for tree in fit.trees)
+        self._schema = fit.trees[0].schema
 
-    def _match(self, rows: Any) -> Any:
-        from pastetree.read.matching import match
+    @property
+    def target(self) -> str:
+        return self._schema.target.name
 
-        return match(rows, self._fit.trees[0].schema.inputs, used_inputs(self._fit.trees))
+    @property
+    def classes(self) -> list[Label] | None:
+        """In sorted order. None where the target is an amount."""
+        return None if self._schema.classes is None else list(self._schema.classes)
 
-    def predict(self, rows: Any) -> Any:
-        matched = self._match(rows)
-        found = predictions(self._fit.trees, matched.columns, matched.n_rows)
-        return found if self.classes is None else np.array(self.classes, dtype=object)[found.astype(np.intp)]
+    @property
+    def n_leaves(self) -> int:
+        """For a forest, the total."""
+        return sum(tree.n_leaves for tree in self._fit.trees)
 
-    def predict_proba(self, rows: Any) -> Any:
-        matched = self._match(rows)
-        return mean_value(self._fit.trees, matched.columns, matched.n_rows)
+    @property
+    def depth(self) -> int:
+        """The most questions that a row can be asked."""
+        return max(tree.depth for tree in self._fit.trees)
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on columns set aside, suspected leaks, and why the tree has its size."""
+        return list(self._fit.notes)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that were given to `train`."""
+        return settings_json(self._fit.settings)
+
+    @property
+    def trees(self) -> list["Model"]:
+        """Each tree of a forest as a model of its own."""
+        if len(self._fit.trees) == 1:
+            return [self]
+        return [Model(Fit((tree,), self._fit.settings, origin=self._fit.origin)) for tree in self._fit.trees]
+
+    @property
+    def out_of_bag(self) -> float | None:
+        """A forest's accuracy or R² on the rows that each tree did not see."""
+        return self._fit.out_of_bag
+
+    def predict(self, data: object) -> Values:
+        """A label, number or date for each row. Columns are matched by name."""
+        rows = self._match(data)
+        return labels_of(self._schema, predictions(self._fit.trees, rows.columns, rows.n_rows))
+
+    def predict_proba(self, data: object) -> Floats:
+        """Rows x classes of probabilities, in the order of `classes`."""
+        check_probabilities(self._fit)
+        rows = self._match(data)
+        return mean_value(self._fit.trees, rows.columns, rows.n_rows)
+
+    def evaluate(self, data: object) -> Evaluation:
+        """Scores this very model on rows that hold the target."""
+        check_predictions(self._fit)
+        problem = problem_on(data, self._schema, self._fit.settings, used_inputs(self._fit.trees))
+        return finish(evaluate_fixed(self._fit, problem, problem))
 
     def export(self, format: str = "text", **options: Any) -> str:
-        if format == "svg":
-            from pastetree.draw.picture import draw
-
-            return draw(self._fit.trees[0])
-        from pastetree.formats.registry import export
-
+        """The model as text, rules, svg, report, formula, sql, python, pmml, dot, mermaid, json or a classic format."""
         return export(self._fit, format, **options)
 
-    def save(self, path: Any) -> None:
-        Path(path).write_text(self.export("json"), encoding="utf-8")
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(path, self.export("json"))
+
+    def explain(self, data: object, node: str = "") -> "Working":
+        """Every column's best split of the node, ranked, with the arithmetic. Print it to read it."""
+        from pastetree.learn.working import explain
+
+        return explain(*on_training_table(self._single(), data), parse_path(str(node)))
+
+    def steps(self) -> Iterator[tuple[str, "Model"]]:
+        """The growth split by split: the node that is split, and the tree just after that."""
+        from pastetree.learn.working import growth_order
+
+        fit = self._single()
+        tree = fit.trees[0]
+        made = np.zeros(len(tree), dtype=bool)
+        for node in growth_order(fit):
+            made[node] = True
+            yield path_text(tree.path(node)), Model(Fit((cut_back(tree, made),), fit.settings, origin=fit.origin))
+
+    def stability(self, data: object) -> list["SplitStability"]:
+        """For each of the top splits, how often resampled rows pick the same column, and where they cut it."""
+        from pastetree.learn.stability import stability
+
+        return finish(stability(*on_training_table(self._single(), data)))
+
+    def split(
+        self,
+        data: object,
+        node: str = "",
+        column: str | None = None,
+        *,
+        threshold: float | date | None = None,
+        groups: Sequence[Sequence[str]] | None = None,
+        blanks: int | None = None,
+    ) -> "Model":
+        """Splits the node, or moves its threshold or regroups its categories. What is left out is chosen."""
+        return self._edit(data, "split", node, column=column, threshold=threshold, groups=groups, blanks=blanks)
+
+    def cut(self, data: object, node: str) -> "Model":
+        """Makes the node a leaf."""
+        return self._edit(data, "leaf", node)
+
+    def regrow(self, data: object, node: str = "") -> "Model":
+        """Grows the tree anew below the node."""
+        return self._edit(data, "regrow", node)
+
+    def complete(self, data: object, target: str | None = None, choices: Mapping[str, str] | None = None) -> "Model":
+        """A pasted tree with the names, counts and labels that the table supplies."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.export("text") if len(self._fit.trees) == 1 else repr(self)
+
+    def __repr__(self) -> str:
+        trees = self._fit.trees
+        kind = "tree" if len(trees) == 1 else f"forest of {len(trees):,} trees"
+        purpose = f" for {self.target}" if self.target else ""
+        notes = f", {count_text(len(self.notes), 'note')} in .notes" if self.notes else ""
+        return f"<Model: a {kind}{purpose}, {count_text(self.n_leaves, 'leaf', 'leaves')}, depth {self.depth}{notes}>"
+
+    def _repr_svg_(self) -> str | None:
+        return self.export("svg") if len(self._fit.trees) == 1 else None
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[Fit]]:
+        return Model, (replace(self._fit, sizes=None),)  # The sizes hold the whole unpruned tree.
+
+    def _match(self, data: object) -> Matched:
+        check_predictions(self._fit)
+        rows = match(data, self._schema.inputs, used_inputs(self._fit.trees))
+        for note in rows.notes:
+            warnings.warn(note, stacklevel=3)
+        return rows
+
+    def _single(self) -> Fit:
+        if len(self._fit.trees) > 1:
+            raise InputError(f"This needs a single tree, and the model is a forest of {len(self._fit.trees):,}.")
+        return self._fit
+
+    def _edit(self, data: object, action: str, node: str, **details: object) -> "Model":
+        from pastetree.learn.edits import apply_edit, edit_from
+
+        edit = edit_from({"action": action, "path": str(node), **details})
+        return Model(finish(apply_edit(*on_training_table(self._single(), data), edit)))
 
 
-def train(data: Any, target: str | None = None, **settings: Any) -> Model:
-    from pastetree.learn import training
-    from pastetree.learn.preparation import prepare
-    from pastetree.read.data import as_table
+def labels_of(schema: Schema, predicted: Floats) -> Values:
+    """Held predictions as the table has them."""
+    if schema.classes is not None:
+        has_text = any(isinstance(label, str) for label in schema.classes)
+        return np.array(schema.classes, dtype=object if has_text else None)[predicted.astype(np.intp)]
+    if schema.target.kind == "date":
+        return np.array([schema.target.cell(seconds) for seconds in predicted.tolist()], dtype=object)
+    return predicted
 
-    chosen = settings_from({"target": target, **settings})
-    return Model(finish(training.train(prepare(as_table(data), chosen), chosen)))
+
+def check_predictions(fit: Fit) -> None:
+    tree = fit.trees[0]
+    if np.isnan(tree.prediction[tree.n_children == 0]).any():
+        raise InputError("This tree's leaves have no labels. Complete it from the table that it was trained on.")
 
 
-def load(path: Any) -> Model:
-    from pastetree.formats.model_file import read
-
-    return Model(read(Path(path).read_bytes()))
+def check_probabilities(fit: Fit) -> None:
+    tree = fit.trees[0]
+    if tree.schema.classes is None:
+        raise InputError(f"“{tree.schema.target.name}” is predicted as an amount, so there are no probabilities.")
+    if np.isnan(tree.value[tree.n_children == 0]).any():
+        raise InputError("This tree has no counts to give probabilities. Complete it from its table.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -39,8 +40,8 @@ class Validation:
     tested: Problem  # Each of its rows belongs to one trial.
     trials: tuple[Trial, ...]
     settings: Settings
-    second_table: bool = False
-    optimistic: bool = False  # The splits were chosen with the tested rows in view.
+    # "fixed splits" are folds whose trees differ only in their leaves. "training rows" are a second table in name only.
+    kind: Literal["folds", "fixed splits", "second table", "training rows"] = "folds"
 
 
 def validate(problem: Problem, settings: Settings, test: Problem | None = None) -> Work[Validation]:
@@ -55,9 +56,10 @@ def validate(problem: Problem, settings: Settings, test: Problem | None = None) 
 def validate_fixed(fit: Fit, problem: Problem, test: Problem | None = None) -> Work[Validation]:
     """Tests the trees as they are on a second table, or else keeps their splits and refits their leaves by folds."""
     if test is not None:
-        return Validation(problem, test, (Trial(fit.trees, np.arange(len(test))),), fit.settings, second_table=True)
+        trials, seen = (Trial(fit.trees, np.arange(len(test))),), _was_trained_on(fit, test)
+        return Validation(problem, test, trials, fit.settings, "training rows" if seen else "second table")
     validation = yield from _cross_validate(problem, replace(fit.settings, n_jobs=1), partial(_refit, fit))
-    return replace(validation, optimistic=True)
+    return replace(validation, kind="fixed splits")
 
 
 def answers(trees: Sequence[Tree], columns: Sequence[Values], n_rows: int) -> Work[tuple[Floats, Floats]]:
@@ -84,6 +86,19 @@ def _cross_validate(problem: Problem, settings: Settings, learner: _Learner) -> 
 def _train_without(problem: Problem, fold: Integers, index: int, learner: _Learner) -> Work[tuple[Tree, ...]]:
     fit = yield from learner(problem.subset(np.flatnonzero(fold != index)))
     return fit.trees
+
+
+def _was_trained_on(fit: Fit, problem: Problem) -> bool:
+    """Whether the rows give the very counts and spreads that the first tree holds."""
+    tree = fit.trees[0]
+    if tree.rows[0] != len(problem) or tree.schema.classes != problem.schema.classes:
+        return False
+    if len(fit.trees) > 1:
+        from pastetree.learn.forest import bootstrap
+
+        problem = problem.subset(np.repeat(np.arange(len(problem)), bootstrap(problem, fit.settings, 0)))
+    again = recount(tree, problem)
+    return np.array_equal(again.counts, tree.counts) and np.allclose(again.spread, tree.spread, atol=0, equal_nan=True)
 
 
 def _refit(fit: Fit, problem: Problem) -> Work[Fit]:

@@ -12,10 +12,11 @@ from pastetree.learn.identifiers import why_set_aside
 from pastetree.learn.methods import METHODS
 from pastetree.learn.multiway.categories import as_categories
 from pastetree.learn.problem import Problem
-from pastetree.learn.targets import as_classes, choose_task, cost_matrix, label_of, single_value_sentence
+from pastetree.learn.targets import as_classes, check_class_count, choose_task, cost_matrix, single_value_sentence
 from pastetree.settings import Settings
 from pastetree.table import Column, Table, blanks, find_column
 from pastetree.tree import Schema
+from pastetree.wording import list_text
 
 
 def prepare(table: Table, settings: Settings) -> Problem:
@@ -29,6 +30,7 @@ def prepare(table: Table, settings: Settings) -> Problem:
     classes = costs = None
     if task == "classify":
         classes, values = as_classes(target.field, values)
+        check_class_count(target.field, len(classes), len(values))
         costs = cost_matrix(target.field, classes, settings)
     offered = [
         Column(column.field, column.values[rows])
@@ -54,24 +56,37 @@ def prepare(table: Table, settings: Settings) -> Problem:
 
 
 def problem_for(table: Table, schema: Schema, columns: Sequence[Values], settings: Settings) -> Problem:
-    """Another table's rows under a model's schema. `columns` are its inputs, already matched to that schema.
+    """Another table's rows under a model's schema. `columns` are the inputs and then the target, matched to it.
 
     Classes that the model has never seen are added after its own, so its predictions keep their meaning.
     """
-    target = find_column(table, schema.target.name)
+    *inputs, known = columns
+    target = Column(schema.target, known)
+    if schema.target.kind == "category":
+        target = _with_unseen(target, next((own for own in table.columns if own.field.name == target.field.name), None))
     has_weights = any(column.field.name == settings.weights for column in table.columns)
     weights = _weight_column(table, settings) if has_weights else None
     usable, advice = _usable_rows(target, weights)
     rows = np.flatnonzero(usable)
     values = target.values[rows]
     if schema.classes is not None:
-        distinct, which = np.unique(values, return_inverse=True)
-        labels = [label_of(target.field, value) for value in distinct.tolist()]
+        labels, which = as_classes(target.field, values)
         index_of = {label: index for index, label in enumerate(dict.fromkeys([*schema.classes, *labels]))}
         values = np.array([index_of[label] for label in labels], dtype=np.int32)[which]
         schema = replace(schema, classes=tuple(index_of), costs=cost_matrix(schema.target, tuple(index_of), settings))
     row_weights = _row_weights(schema, values, weights.values[rows] if weights else None, settings)
-    return Problem(schema, tuple(column[rows] for column in columns), values, rows, row_weights, tuple(advice))
+    return Problem(schema, tuple(column[rows] for column in inputs), values, rows, row_weights, tuple(advice))
+
+
+def _with_unseen(matched: Column, own: Column | None) -> Column:
+    """Matching makes an unseen category blank, but such a row must count as a mistake and not drop out."""
+    if own is None:
+        return matched
+    unseen = blanks(matched.values) & ~blanks(own.values)
+    added = as_categories(Column(own.field, own.values[unseen]))
+    codes = matched.values.copy()
+    codes[unseen] = added.values + len(matched.field.levels)
+    return Column(replace(matched.field, levels=matched.field.levels + added.field.levels), codes)
 
 
 def _target_column(table: Table, settings: Settings, weights: Column | None) -> Column:
@@ -138,7 +153,10 @@ def _choose_inputs(
             f"{cause if offered or settings.ignore else 'it is the only column'}. "
             "A tree needs a target and at least one more column with values."
         )
-    advice = [Advice(f"“{column.field.name}” is empty and is left out.") for column in offered if column not in filled]
+    empty = [f"“{column.field.name}”" for column in offered if column not in filled]
+    advice = (
+        [Advice(f"{list_text(empty, limit=8)} {'are' if empty[1:] else 'is'} empty and left out.")] if empty else []
+    )
     suspects = {
         column.field.name: reason
         for column in filled

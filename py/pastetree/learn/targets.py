@@ -13,7 +13,7 @@ from pastetree.table import Field
 from pastetree.tree import Label, Schema
 from pastetree.wording import label_text
 
-MOST_CLASSES = 1000
+_MOST_CLASSES = 1000
 _MOST_CODES = 10
 _CLASSROOM_ROWS = 20  # Up to here a class for each row is an exercise, such as telling twenty animals apart.
 
@@ -58,20 +58,23 @@ def _look_like_codes(field: Field, distinct: Values, n_rows: int) -> bool:
 def as_classes(field: Field, values: Values) -> tuple[tuple[Label, ...], Values]:
     """The sorted classes, and each row's index into them. There are no blanks."""
     distinct, indexes = np.unique(values, return_inverse=True)
-    if len(distinct) > MOST_CLASSES or (len(values) > _CLASSROOM_ROWS and len(distinct) > 0.9 * len(values)):
-        how_many = "a different value in every row"
-        if len(distinct) < len(values):
-            how_many = f"{len(distinct):,} different values in {len(values):,} rows"
-        otherwise = "read it as numbers if it holds amounts" if field.kind == "category" else "set the task to regress"
-        raise InputError(
-            f"“{field.name}” has {how_many}, which is too many classes to learn. "
-            f"Choose another column as the target, or {otherwise}."
-        )
-    classes = tuple(label_of(field, value) for value in distinct.tolist())
-    return classes, indexes.astype(np.int32)
+    return tuple(_label_of(field, value) for value in distinct.tolist()), indexes.astype(np.int32)
 
 
-def label_of(field: Field, value: float) -> Label:
+def check_class_count(field: Field, n_classes: int, n_rows: int) -> None:
+    if n_classes <= _MOST_CLASSES and (n_rows <= _CLASSROOM_ROWS or n_classes <= 0.9 * n_rows):
+        return
+    how_many = (
+        f"{n_classes:,} different values in {n_rows:,} rows" if n_classes < n_rows else "a different value in every row"
+    )
+    otherwise = "read it as numbers if it holds amounts" if field.kind == "category" else "set the task to regress"
+    raise InputError(
+        f"“{field.name}” has {how_many}, which is too many classes to learn. "
+        f"Choose another column as the target, or {otherwise}."
+    )
+
+
+def _label_of(field: Field, value: float) -> Label:
     """The class that a held value stands for. A date that serves as a class is its text."""
     cell = field.cell(value)
     if isinstance(cell, str):

@@ -1,0 +1,57 @@
+"""The library's functions: each takes a user's data and settings, and runs the work to its end."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from pastetree.files import read_file
+from pastetree.labelled import problem_on
+from pastetree.learn import evaluation, training
+from pastetree.learn.preparation import prepare
+from pastetree.model import Model
+from pastetree.progress import finish
+from pastetree.read.data import as_table
+from pastetree.settings import settings_from
+
+
+def train(data: object, target: str | None = None, **settings: Any) -> Model:
+    """Learns to predict the target, by default the last column, from the others.
+
+    `data` is a Table, a data frame, a dict of columns, a list of records or a 2-D array. The settings are method,
+    task, ignore, keep, criterion, max_depth, max_leaves, min_split, min_leaf, prune, features_per_split, trees, seed,
+    weights, balanced, costs and n_jobs.
+    """
+    chosen, table = settings_from({"target": target, **settings}), as_table(data)
+    fit = finish(training.train(prepare(table, chosen), chosen))
+    # The user never sees a table that is made here, so what was assumed in making it is told by the model.
+    return Model(fit if table is data else replace(fit, notes=fit.notes + table.notes))
+
+
+def evaluate(data: object, target: str | None = None, *, test: object = None, **settings: Any) -> evaluation.Evaluation:
+    """How well `train` with these settings predicts unseen rows: by cross-validation, or on the `test` table."""
+    chosen = settings_from({"target": target, **settings})
+    problem = prepare(as_table(data), chosen)
+    second = None if test is None else problem_on(test, problem.schema, chosen)
+    return finish(evaluation.evaluate(problem, chosen, second))
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """The model in a file that `Model.save`, the command or the page wrote."""
+    from pastetree.formats.model_file import read
+
+    return Model(read(read_file(path)))
+
+
+def parse_tree(text: str) -> Model:
+    """The tree in a dict, named-dict, preorder, top-splits or json text. Nothing in it is run."""
+    from pastetree.formats import model_file, pasted
+
+    return Model(model_file.read(text) if model_file.looks_like_model(text) else pasted.parse_tree(text))
+
+
+def from_sklearn(estimator: object, feature_names: Sequence[str] | None = None, target: str = "prediction") -> Model:
+    """A fitted scikit-learn tree or forest, to draw and export."""
+    from pastetree.formats import scikit
+
+    return Model(scikit.from_sklearn(estimator, feature_names, target))
