@@ -13,10 +13,15 @@ from sitebuild.programs import run
 COMPILER = Path(__file__).with_name("compile.js")
 
 
+def compiler_fingerprint() -> str:
+    parts = (NODE_MODULES / "pyodide/package.json", COMPILER, COMPILER.with_name("compile_sources.py"))
+    return fingerprint(*(path.read_bytes() for path in parts))
+
+
 def sourceless(files: Files, *, lean: bool) -> Files:
     """The files with each .py replaced by its .pyc. `lean` drops docstrings and assertions."""
     level = 2 if lean else 0
-    compiler = fingerprint((NODE_MODULES / "pyodide/package.json").read_bytes(), str(level))
+    compiler = fingerprint(compiler_fingerprint(), str(level))
     kept_at = {
         name: CACHE / "bytecode" / fingerprint(compiler, name, content)
         for name, content in files.items()

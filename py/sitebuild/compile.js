@@ -5,7 +5,8 @@ import { text } from "node:stream/consumers";
 import { loadPyodide } from "pyodide";
 
 const request = await text(process.stdin);
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Tracebacks keep their line numbers. The columns that they could underline would be a fifth of the download.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 try {
   pyodide.runPython(readFileSync(new URL("compile_sources.py", import.meta.url), "utf8"));
   process.stdout.write(pyodide.globals.get("compile_sources")(request));

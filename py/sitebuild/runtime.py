@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sitebuild.archives import Files, read_zip, stored_zip
-from sitebuild.bytecode import sourceless
+from sitebuild.bytecode import compiler_fingerprint, sourceless
 from sitebuild.cache import cached, fingerprint
 from sitebuild.environment import PYTHON, browser_wheel
 from sitebuild.folders import NODE_MODULES, PACKAGE, ROOT
@@ -17,11 +17,13 @@ PYODIDE = NODE_MODULES / "pyodide"
 ON_DEMAND = ("chardet", "python_calamine")
 
 UNUSED_IN_PACKAGES = re.compile(
-    r"""/tests/ | \.(pyi|pxd|pyx|h|a|pc|ini|build|yaml)$ | \.dist-info/(licenses|sboms)/
+    r"""/tests/ | \.(pyi|pxd|pyx|h|a|pc|ini|build|yaml)$ | \.dist-info/(licenses|sboms)/ | ^numpy-.*/RECORD
     | ^numpy/(f2py|fft|_pyinstaller|_core/include|random/_examples|conftest\.py) | lapack_lite""",
     re.VERBOSE,
 )
-UNUSED_IN_STANDARD_LIBRARY = re.compile(r"(xmlrpc|wsgiref|imaplib|poplib|smtplib|ftplib|mailbox|pickletools)\b")
+UNUSED_IN_STANDARD_LIBRARY = re.compile(
+    r"(_pyrepl|ftplib|imaplib|mailbox|multiprocessing|optparse|pickletools|poplib|smtplib|wsgiref|xmlrpc)\b"
+)
 
 
 def python_files(wheel: Path, replaced: Files) -> Files:
@@ -42,8 +44,8 @@ def _repacked(archive: Path, is_unused: Callable[[str], object]) -> bytes:
         used = {name: content for name, content in read_zip(archive).items() if not is_unused(name)}
         return stored_zip(sourceless(used, lean=True))
 
-    inputs = (archive, PYODIDE / "package.json", Path(__file__))
-    return cached("packages", fingerprint(*(path.read_bytes() for path in inputs)), repack)
+    key = fingerprint(archive.read_bytes(), Path(__file__).read_bytes(), compiler_fingerprint())
+    return cached("packages", key, repack)
 
 
 def source_fingerprint() -> str:

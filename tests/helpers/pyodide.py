@@ -36,7 +36,8 @@ importlib.invalidate_caches()
 """
 PYTEST = """
 import contextlib, io, pytest
-options = ["-q", "--import-mode=importlib", "--tb=short", "--capture=sys", "-pno:faulthandler", "-pno:cacheprovider"]
+options = ["-q", "--import-mode=importlib", "--tb=short", "--capture=sys"]
+options += ["-pno:faulthandler", "-pno:cacheprovider", "-pno:debugging"]
 with contextlib.redirect_stdout(io.StringIO()) as report, contextlib.redirect_stderr(report):
     result = [int(pytest.main([*options, *given])), report.getvalue()]
 """

@@ -1,7 +1,5 @@
 // The files that the build put beside the page or, in the single file, inside it. All are gzipped.
 
-import { gunzip } from "./gunzip.js";
-
 /**
  * @typedef {object} Contents
  * @property {string | null} build  The hosted build's name; null in the single file.
@@ -18,6 +16,10 @@ export const isSingleFile = contents.build === null;
 /** The address that links point at, or null in a single file that was built without one. */
 export const linkBase = isSingleFile ? contents.address : new URL(".", location.href).href;
 
+const LOST = "Part of Pastetree could not be downloaded. Check your connection, then try again.";
+const MISSING = "Part of Pastetree is missing from this site, which may have just been updated. Reload the page.";
+const DAMAGED = "Part of Pastetree arrived damaged. Check your connection, then try again.";
+
 // A connection that is lost without being closed would otherwise keep a download waiting for many minutes.
 const STALL_MILLISECONDS = 30_000;
 
@@ -25,26 +27,20 @@ const STALL_MILLISECONDS = 30_000;
 const downloads = new Map();
 
 /**
+ * Keeps what has arrived, so that neither a second try nor a restart of Python downloads it again.
  * @param {string} path  Such as "examples/index.json".
+ * @param {(bytes: number) => void} [onArrived]  Told how many of the gzipped bytes have arrived so far.
  * @returns {Promise<Uint8Array<ArrayBuffer>>}
  */
-export async function readAsset(path) {
-  return gunzip(await readGzipped(path));
-}
-
-/**
- * Keeps what has arrived, so that neither a second try nor a restart of Python downloads it again.
- * @param {string} path
- * @param {(bytes: number) => void} [onArrived]  Told how many bytes have arrived so far.
- */
-export function readGzipped(path, onArrived = () => {}) {
-  let bytes = downloads.get(path);
-  if (!bytes) {
-    bytes = download(path, onArrived);
-    downloads.set(path, bytes);
-    bytes.catch(() => downloads.delete(path));
+export async function readAsset(path, onArrived = () => {}) {
+  const gzipped = downloads.get(path) ?? download(path, onArrived);
+  downloads.set(path, gzipped);
+  try {
+    return await gunzip(await gzipped);
+  } catch (error) {
+    downloads.delete(path);
+    throw error;
   }
-  return bytes;
 }
 
 /** Resolves when the downloads now under way have ended, well or badly. */
@@ -63,13 +59,13 @@ async function download(path, onArrived) {
   const watch = () => setTimeout(() => stalled.abort(), STALL_MILLISECONDS);
   let watchdog = watch();
   try {
-    const response = await fetch(asset.url, { signal: stalled.signal }).catch(connectionLost);
+    const response = await fetch(asset.url, { signal: stalled.signal }).catch(() => fail(LOST));
     if (!response.ok || !response.body) throw new Error(MISSING);
     const reader = response.body.getReader();
     const bytes = new Uint8Array(asset.size);
     let arrived = 0;
     for (;;) {
-      const { done, value } = await reader.read().catch(connectionLost);
+      const { done, value } = await reader.read().catch(() => fail(LOST));
       if (done) break;
       if (arrived + value.length > asset.size) throw new Error(DAMAGED);
       bytes.set(value, arrived);
@@ -85,10 +81,16 @@ async function download(path, onArrived) {
   }
 }
 
-const MISSING = "Part of Pastetree is missing from this site, which may have just been updated. Reload the page.";
-const DAMAGED = "Part of Pastetree arrived damaged. Check your connection, then try again.";
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+async function gunzip(bytes) {
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer().catch(() => fail(DAMAGED)));
+}
 
-/** @returns {never} */
-function connectionLost() {
-  throw new Error("Part of Pastetree could not be downloaded. Check your connection, then try again.");
+/**
+ * @param {string} sentence
+ * @returns {never}
+ */
+function fail(sentence) {
+  throw new Error(sentence);
 }

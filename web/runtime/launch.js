@@ -1,6 +1,6 @@
 // Starting one worker: the page downloads every byte, so that it can show progress, and hands them over.
 
-import { contents, readAsset, readGzipped } from "./assets.js";
+import { contents, readAsset } from "./assets.js";
 
 /** @import { FromWorker, ToWorker } from "./messages.js" */
 
@@ -30,7 +30,7 @@ function wheelOf(importName) {
 export async function installation(importName) {
   const path = wheelOf(importName);
   if (!path) throw new Error(`This page does not include the Python package ${importName}.`);
-  return { type: "install", name: path.slice(FOLDER.length), gzipped: await readGzipped(path) };
+  return { type: "install", name: path.slice(FOLDER.length), bytes: await readAsset(path) };
 }
 
 /**
@@ -76,10 +76,10 @@ function downloadPython(report) {
       if (percent > shown) report((DOWNLOAD_SHARE * percent) / 100, "Loading Python");
       shown = percent;
     };
-    const bytes = readGzipped(path, count);
+    const arriving = readAsset(path, count);
     // A failure is reported by `start`, which awaits the same promise.
-    bytes.then(() => count(size)).catch(() => {});
-    return { name: path.slice(FOLDER.length), bytes };
+    arriving.then(() => count(size)).catch(() => {});
+    return { name: path.slice(FOLDER.length), arriving };
   });
 }
 
@@ -108,8 +108,11 @@ function start(worker, files, report, signal) {
     };
     worker.addEventListener("message", hear, { signal });
     worker.addEventListener("error", (event) => reject(new Error(FAILED, { cause: event.message })), { signal });
-    worker.postMessage({ type: "start", names: files.map(({ name }) => name) });
-    const sent = files.map(async ({ name, bytes }) => worker.postMessage({ type: "file", name, gzipped: await bytes }));
+    worker.postMessage({ type: "start", wheel: wheelOf("pastetree")?.slice(FOLDER.length) });
+    const sent = files.map(async ({ name, arriving }) => {
+      const bytes = await arriving;
+      worker.postMessage({ type: "file", name, bytes }, [bytes.buffer]);
+    });
     Promise.all(sent).then(() => {
       report(DOWNLOAD_SHARE, "Starting Python");
       setTimeout(() => reject(new Error(FAILED)), START_MILLISECONDS);

@@ -3,9 +3,9 @@
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type ToWorker =
-  | { type: "start"; names: string[] }
-  | { type: "file"; name: string; gzipped: Bytes }
-  | { type: "install"; name: string; gzipped: Bytes }
+  | { type: "start"; wheel: string }
+  | { type: "file"; name: string; bytes: Bytes }
+  | { type: "install"; name: string; bytes: Bytes }
   | { type: "call"; id: number; name: string; json: string; payload: Uint8Array | undefined }
   | { type: "abort"; id: number };
 

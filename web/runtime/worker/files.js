@@ -1,7 +1,5 @@
 // The files that the page sends at the start. Each is read once, perhaps before it has arrived.
 
-import { gunzip } from "../gunzip.js";
-
 /** @import { Bytes } from "../messages.js" */
 
 export const FILES_ADDRESS = "file:///sent/";
@@ -18,10 +16,10 @@ function slot(name) {
 
 /**
  * @param {string} name
- * @param {Bytes} gzipped
+ * @param {Bytes} bytes
  */
-export function receiveFile(name, gzipped) {
-  slot(name).resolve(gunzip(gzipped));
+export function receiveFile(name, bytes) {
+  slot(name).resolve(bytes);
 }
 
 /** @param {string} name */

@@ -32,11 +32,11 @@ let scheduler;
 /** @param {ToWorker} message */
 async function obey(message) {
   if (message.type === "start") {
-    pyodide = await startPyodide(message.names);
+    pyodide = await startPyodide(message.wheel);
     scheduler = new Scheduler(pyodide, send, fail);
     send({ type: "ready" });
   }
-  if (message.type === "install") await install(pyodide, message.name, message.gzipped);
+  if (message.type === "install") await install(pyodide, message.name, message.bytes);
   if (message.type === "call") scheduler.begin(message);
   if (message.type === "abort") scheduler.abort(message.id);
 }
@@ -44,6 +44,6 @@ async function obey(message) {
 // Orders are obeyed one after another, so that a call finds the package that was sent before it installed.
 let orders = Promise.resolve();
 self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
-  if (data.type === "file") receiveFile(data.name, data.gzipped);
+  if (data.type === "file") receiveFile(data.name, data.bytes);
   else orders = orders.then(() => obey(data)).catch(fail);
 };

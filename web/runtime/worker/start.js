@@ -3,58 +3,61 @@
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
-import { gunzip } from "../gunzip.js";
 import { FILES_ADDRESS, readFile } from "./files.js";
+import { storedEntries } from "./unzip.js";
 
 /** @import { PyodideAPI } from "pyodide" */
-/** @import { Bytes } from "../messages.js" */
 
-/** @param {string[]} names  The files that the page is sending. */
-export async function startPyodide(names) {
-  const starting = loadPyodide({
+/**
+ * Each step waits only for its own file, so on a slow network the work is done while the rest arrives.
+ * @param {string} wheel  The file name of Pastetree's wheel.
+ */
+export async function startPyodide(wheel) {
+  const pyodide = await loadPyodide({
     indexURL: FILES_ADDRESS,
     packageBaseUrl: FILES_ADDRESS,
     lockFileContents: JSON.stringify({ info, packages: {} }),
     createPyodideModule,
   });
-  const wheel = names.find((name) => name.endsWith(".whl")) ?? "";
-  const [pyodide, numpy, micropip, ours] = await Promise.all([
-    starting,
-    readFile("numpy.zip"),
-    readFile("micropip.zip"),
-    readFile(wheel),
-  ]);
-  // Unlike loadPackage, this leaves each of NumPy's compiled parts unloaded until it is imported.
-  const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
-  for (const archive of [numpy, micropip]) pyodide.unpackArchive(archive, "zip", { extractDir });
-  pyodide.pyimport("micropip");
-  await installWheel(pyodide, wheel, ours);
-  pyodide.pyimport("numpy");
-  pyodide.pyimport("pastetree.bridge").destroy();
+  // Imports make many objects and no garbage, so looking for some is wasted, both now and later.
+  const collector = pyodide.pyimport("gc");
+  collector.disable();
+  unpack(pyodide, await readFile("micropip.zip"));
+  await install(pyodide, wheel, await readFile(wheel));
+  unpack(pyodide, await readFile("numpy.zip"));
+  pyodide.pyimport("pastetree.bridge");
+  collector.freeze();
+  collector.enable();
   return pyodide;
+}
+
+/**
+ * Unlike loadPackage, this leaves each of NumPy's compiled parts unloaded until it is imported.
+ * @param {PyodideAPI} pyodide
+ * @param {Uint8Array} archive
+ */
+function unpack(pyodide, archive) {
+  const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
+  for (const [name, content] of storedEntries(archive)) {
+    const path = `${sitePackages}/${name}`;
+    pyodide.FS.mkdirTree(pyodide.PATH.dirname(path));
+    pyodide.FS.writeFile(path, content);
+  }
+  pyodide.pyimport("importlib").invalidate_caches();
 }
 
 /** @type {Set<string>} */
 const installed = new Set();
 
 /**
- * Installs an on-demand wheel, once however many calls ask for it.
+ * Installs a wheel, once however many calls ask for it.
  * @param {PyodideAPI} pyodide
  * @param {string} name
- * @param {Bytes} gzipped
+ * @param {Uint8Array} bytes
  */
-export async function install(pyodide, name, gzipped) {
+export async function install(pyodide, name, bytes) {
   if (installed.has(name)) return;
   installed.add(name);
-  await installWheel(pyodide, name, await gunzip(gzipped));
-}
-
-/**
- * @param {PyodideAPI} pyodide
- * @param {string} name
- * @param {Bytes} bytes
- */
-async function installWheel(pyodide, name, bytes) {
   const path = `/tmp/${name}`;
   pyodide.FS.writeFile(path, bytes);
   await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
