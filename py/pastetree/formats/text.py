@@ -1,13 +1,8 @@
 """The tree as indented text, one line a node."""
 
-import re
-
-from pastetree.questions import question_text
+from pastetree.questions import printable, question_text
 from pastetree.tree import Tree
 from pastetree.wording import count_text, label_text
-
-# Characters that would break a line, command a terminal or turn the direction of writing.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def write(tree: Tree) -> str:
@@ -17,7 +12,7 @@ def write(tree: Tree) -> str:
         node, line, indent = waiting.pop()
         lines.append(line)
         waiting.extend(_branches(tree, node, indent))
-    return "".join(_UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], line) + "\n" for line in lines)
+    return "".join(printable(line) + "\n" for line in lines)
 
 
 def _branches(tree: Tree, node: int, indent: str) -> list[tuple[int, str, str]]:

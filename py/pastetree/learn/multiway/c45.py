@@ -72,10 +72,13 @@ class Ratios:
         return with_blanks_placed(cases, Question(column, BLANK, threshold, (low, high)), rows)
 
 
-def grow(problem: Problem, settings: Settings) -> Work[Fit]:
-    """Pruned pessimistically, unless the settings ask for another kind of pruning or for none."""
+def grow(problem: Problem, settings: Settings, rows: Integers | None = None) -> Work[Fit]:
+    """Pruned pessimistically, unless the settings ask for another kind of pruning or for none.
+
+    `rows` grows only a subtree, for which thresholds and counts of values still depend on the whole table.
+    """
     cases = Cases(problem, weights_are_counts=True)
-    root = yield from grow_drafts(cases, settings, score)
+    root = yield from grow_drafts(cases, settings, score, rows)
     collapse(cases, root)
     if settings.prune is None:
         yield from prune(cases, root)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pastetree.learn.problem import Problem
-from pastetree.table import BLANK, Column, blanks, level_text
+from pastetree.table import BLANK, Column, blanks, level_text, level_value
 
 
 def as_categories(column: Column) -> Column:
@@ -21,6 +21,16 @@ def as_categories(column: Column) -> Column:
     codes = np.full(len(known), BLANK, dtype=np.int32)
     codes[known] = np.array(code_of_rank, dtype=np.int32)[ranks]
     return Column(replace(field, kind="category", levels=tuple(code_of), style=style), codes)
+
+
+def as_amounts(column: Column) -> Column:
+    """Undoes `as_categories`."""
+    field = column.field
+    if field.style.made_from == "category":
+        return column
+    values = np.array([*(level_value(field.style, level) for level in field.levels), np.nan])  # The last serves BLANK.
+    style = replace(field.style, made_from="category")
+    return Column(replace(field, kind=field.style.made_from, levels=(), style=style), values[column.values])
 
 
 def with_categories(problem: Problem) -> Problem:

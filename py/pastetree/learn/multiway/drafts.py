@@ -101,4 +101,5 @@ def as_tree(cases: Cases, root: Draft, every_value: bool = False) -> Tree:
             leaves[draft.rows] = index
         else:
             nodes.append(Node())
-    return tally(build_tree(cases.problem.schema, nodes), cases.problem, leaves)
+    rows = np.sort(root.rows)
+    return tally(build_tree(cases.problem.schema, nodes), cases.problem.subset(rows), leaves[rows])

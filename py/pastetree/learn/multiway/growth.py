@@ -55,9 +55,9 @@ def first_best(merits: Floats, tolerance: float | Floats) -> Integers:
     return np.where(np.isfinite(best), (merits >= best - tolerance).argmax(axis=0), -1)
 
 
-def grow_drafts(cases: Cases, settings: Settings, score: Scorer) -> Work[Draft]:
-    """The whole tree within max_depth and min_split."""
-    root = root_draft(cases, np.arange(len(cases.problem)))
+def grow_drafts(cases: Cases, settings: Settings, score: Scorer, rows: Integers | None = None) -> Work[Draft]:
+    """The whole tree of some rows or all, within max_depth and min_split."""
+    root = root_draft(cases, np.arange(len(cases.problem)) if rows is None else rows)
     level, depth, done = [root], 0, 0.0
     while depth != settings.max_depth and (level := _open(settings, level)):
         done = max(done, 1 - sum(len(draft.rows) for draft in level) / len(root.rows))

@@ -46,6 +46,11 @@ class Working:
     remark: str = ""  # Why the node is not what the greedy rule gives.
     notes: tuple[str, ...] = ()  # Weights, bootstrap samples, columns left off the list.
 
+    def __str__(self) -> str:
+        from pastetree.learn.working.text import working_text
+
+        return working_text(self)
+
 
 @dataclass(frozen=True)
 class Curve:

@@ -1,0 +1,108 @@
+"""A tree that was printed by another program: telling it from a table, and reading it in whichever form it has."""
+
+import re
+from dataclasses import replace
+
+from pastetree.errors import InputError
+from pastetree.fit import Fit
+from pastetree.formats.literals import STRING, Atom, Nest, parse_literal
+from pastetree.formats.pasted_dict import read_dict
+from pastetree.formats.pasted_preorder import read_preorder
+from pastetree.formats.sketch import MOST_CHARACTERS, fault
+
+# What may come before the tree, such as "Decision tree: " or "Out[3]: ". A comma or a tab would suggest a table.
+_PREFIX = r"(?:[^{|\t]{0,300}?[:=]|[^{|\t,;\[\"']{0,300}?)\s{0,300}+"
+_WRAPPER = r"(?:OrderedDict\(|defaultdict\([^,{]{1,200},\s*)"
+_DICT_START = re.compile(rf"{_PREFIX}({_WRAPPER}?\{{)\s*(?:[\w.]+\()?(?:{STRING}|[-\w.]+)\)?\s*:")
+_BARS_START = re.compile(
+    rf"{_PREFIX}(\|)(?:leaf\| *+(?:\^|\s*+$|\s*+\|(?:#|rows:))|\d+: *[-\d.\[in][^|\n]*+\|(?:\s+\||\s*+$)"
+    r"|[^|\n]*(?:<|: \[)[^|\n]*+\| +\|)"
+)
+_LONE_LEAF = re.compile(rf"\s*({STRING}|-?\d[\d.e+-]*|True|False)\s*")
+_MARKDOWN_RULE = re.compile(r"\n[ \t]*+\|?[ \t]*+:?-+:?[ \t]*+\|")
+_STRING_OR_LIST = re.compile(rf"{STRING}|(\[)")
+_LOOKED_AT = 20_000  # Characters that are enough to tell a tree from a table.
+
+
+def looks_like_tree(text: str) -> bool:
+    """True of a malformed tree too, so that `parse_tree` can say where its fault is. False of a table."""
+    head = text[:_LOOKED_AT].lstrip("\ufeff")
+    if _BARS_START.match(head):
+        return not _MARKDOWN_RULE.search(head)
+    found = _DICT_START.match(head)
+    if not found or any(mark[1] for mark in _STRING_OR_LIST.finditer(head, found.start(1))):
+        return False
+    # A large JSON table is told from its beginning, closed after its last whole entry.
+    top, end = _first_literal(head, found.start(1), complete=len(text) <= _LOOKED_AT)
+    is_json = head[found.end(1) :].lstrip().startswith('"')
+    return not isinstance(top, Nest) or not ("{" in head[end:].partition("\n")[2] or _is_table(top, is_json))
+
+
+def parse_tree(text: str) -> Fit:
+    """Reads a dict, named-dict, preorder or top-splits text."""
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"The pasted tree is longer than {MOST_CHARACTERS:,} characters, the most that can be read.")
+    text = text.lstrip("\ufeff")
+    found = _BARS_START.match(text) or _DICT_START.match(text) or _LONE_LEAF.fullmatch(text)
+    found = found or re.match(r"[^{|]*([{|])", text)
+    if not found:
+        raise InputError(
+            "This is not a tree. A tree is a nested dict in { }, or a preorder text such as |0: 1.5| |leaf|."
+        )
+    if found[1] == "|":
+        fit, end = read_preorder(text, found.start(1))
+    else:
+        top, end = parse_literal(text, found.start(1))
+        fit = read_dict(text, top)
+    return replace(fit, notes=fit.notes + _notes_on_rest(text, end))
+
+
+def _notes_on_rest(text: str, end: int) -> tuple[str, ...]:
+    """Later lines of a program's output are passed over, unless they may be more of the tree."""
+    rest = text[end:].lstrip()
+    if not rest:
+        return ()
+    at = len(text) - len(rest)
+    if "\n" not in text[len(text[:end].rstrip()) : at] or re.search(r"[{}|^]", rest):
+        raise fault(text, at, "the tree is complete before this")
+    return (f"The text after the tree, from “{rest[:30].splitlines()[0]}”, is left out.",)
+
+
+def _first_literal(head: str, start: int, complete: bool) -> tuple[Atom | Nest | None, int]:
+    try:
+        return parse_literal(head, start)
+    except InputError:
+        if complete:
+            return None, len(head)
+    for closed in (head[: head.rfind("}") + 1] + "}", head[: head.rfind(",")] + "}}"):
+        try:
+            return parse_literal(closed, start)[0], len(head)
+        except InputError:
+            continue
+    return None, len(head)
+
+
+def _is_table(top: Nest, is_json: bool) -> bool:
+    """Whether a dict is one record, or a dict of records or of columns, as pandas writes them."""
+    nests = [inner for _, inner in top.entries if isinstance(inner, Nest)]
+    if nests and len(nests) < len(top.entries):
+        return False
+    cells = [cell for nest in nests or [top] for _, cell in nest.entries]
+    values = [cell.value for cell in cells if isinstance(cell, Atom)]
+    if len(values) < len(cells) or len(nests) == 1:
+        return False
+    if len({type(value) for value in values if value is not None}) > 1:  # A tree's answers are all of one type.
+        return True
+    outer, inner = _keys(top), [_keys(nest) for nest in nests]
+    if not nests or not is_json or any(keys != inner[0][: len(keys)] for keys in inner):
+        return False
+    few_answers = len(set(values)) <= max(2, len(values) // 4)
+    return _count_up(outer) != _count_up(inner[0]) or not few_answers or len(values) > 100
+
+
+def _keys(nest: Nest) -> list[object]:
+    return [key.value for key, _ in nest.entries]
+
+
+def _count_up(keys: list[object]) -> bool:
+    return keys == [str(index) for index in range(len(keys))]
