@@ -9,7 +9,15 @@ import numpy as np
 from pastetree.arrays import Flags, Values
 from pastetree.table import Field, blanks
 from pastetree.tree import LEAF, GroupSplit, Split, ThresholdSplit, Tree
-from pastetree.wording import count_text, is_inclusive, label_text, list_text, percent_text, threshold_text
+from pastetree.wording import (
+    column_name,
+    count_text,
+    is_inclusive,
+    list_text,
+    percent_text,
+    prediction_text,
+    threshold_text,
+)
 
 # By whether the column holds dates, whether the split is inclusive, and whether the bound is the upper one.
 _BOUND_WORDS = (
@@ -80,22 +88,25 @@ def condition_text(field: Field, condition: Condition, exact: bool = False) -> s
     The short form is true of the training rows. The exact form is true of any row: it keeps every digit, and says
     where blanks and unseen categories go even if training met none.
     """
+    return f"{column_name(field)} {requirement_text(field, condition, exact)}"
+
+
+def requirement_text(field: Field, condition: Condition, exact: bool = False) -> str:
+    """A condition without its column's name, such as "is oak, elm or blank"."""
     if field.kind == "category":
-        if exact and condition.blank and condition.excluded:
-            names = list_text([field.levels[code] for code in sorted(condition.excluded)], "or")
-            return f"{field.name} is anything but {names}"
+        only_strangers = not condition.codes and not condition.saw_blanks
+        if condition.blank and condition.excluded and (exact or only_strangers):
+            return f"is anything but {list_text([field.levels[code] for code in sorted(condition.excluded)], 'or')}"
         answers = [field.levels[code] for code in sorted(condition.codes)]
-        if not answers and condition.blank and not condition.saw_blanks:
-            return f"{field.name} is anything else"
     elif condition.low >= condition.high:
         answers = []
     elif bounds := _bounds_text(field, condition, exact):
         answers = [bounds]
     else:
-        return f"{field.name} is {'anything' if condition.blank else 'not blank'}"
+        return "is anything" if condition.blank else "is not blank"
     if condition.blank and (exact or condition.saw_blanks or not answers):
         answers.append("blank")
-    return f"{field.name} is {list_text(answers, 'or') or 'nothing'}"
+    return f"is {list_text(answers, 'or') or 'nothing'}"
 
 
 def conditions_text(tree: Tree, found: Sequence[Condition], exact: bool = False) -> str:
@@ -114,12 +125,12 @@ def outcome_text(tree: Tree, node: int) -> str:
     subject = schema.target.name or "the prediction"
     if schema.classes is None:
         evidence = f" ({count_text(rows, 'row')})" if rows else ""
-        return f"{subject} is about {label_text(schema, label)}{evidence}"
+        return f"{subject} is about {prediction_text(tree, node)}{evidence}"
     if not rows:
-        return f"{subject} is {label_text(schema, label)}" + (" (no rows)" if tree.has_counts else "")
+        return f"{subject} is {prediction_text(tree, node)}" + (" (no rows)" if tree.has_counts else "")
     right = int(tree.counts[node, int(tree.prediction[node])])
     evidence = f"{right:,} of {count_text(rows, 'row')}, {percent_text(right / rows)}"
-    return f"{subject} is {label_text(schema, label)} ({evidence})"
+    return f"{subject} is {prediction_text(tree, node)} ({evidence})"
 
 
 def rule_text(

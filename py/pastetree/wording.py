@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from pastetree.table import BLANK, EPOCH, Field, Style
-from pastetree.tree import GroupSplit, Label, Schema, Split, ThresholdSplit
+from pastetree.tree import GroupSplit, Label, Schema, Split, ThresholdSplit, Tree
 
 _DAY = 86_400
 _DURATIONS = (("day", _DAY), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -37,6 +37,11 @@ def percent_text(share: float) -> str:
     return ">99%" if 0.99 < share < 1 - 1e-12 else f"{share:.0%}"
 
 
+def column_name(field: Field) -> str:
+    """For use in a sentence. A pasted tree may not say what its columns are called."""
+    return field.name if field.name.strip() else "an unnamed column"
+
+
 def value_text(field: Field, value: float, digits: int | None = None) -> str:
     """A held value in its column's unit. `digits` rounds a number to that many, but never its whole part."""
     if field.kind == "category":
@@ -54,8 +59,8 @@ def value_text(field: Field, value: float, digits: int | None = None) -> str:
     return _number_text(field.style, number)
 
 
-def label_text(schema: Schema, label: Label | None) -> str:
-    """A class as the table has it, or a predicted number to the digits that are worth reading."""
+def label_text(schema: Schema, label: Label | None, digits: int = 4) -> str:
+    """A class as the table has it, or a predicted number rounded to so many digits."""
     if label is None:
         return "?"
     if isinstance(label, str | bool):
@@ -65,7 +70,16 @@ def label_text(schema: Schema, label: Label | None) -> str:
     if schema.classes is None and schema.target.kind == "date":
         unit = _DAY if schema.target.style.clock == "date" else 60
         return value_text(schema.target, round(label / unit) * unit)
-    return value_text(schema.target, label, digits=3 if schema.classes is None else None)
+    return value_text(schema.target, label, digits if schema.classes is None else None)
+
+
+def prediction_text(tree: Tree, node: int) -> str:
+    """What a node predicts. A number has three digits, and more where the target varies only in its later ones."""
+    label, spread = tree.label(node), float(tree.spread[0])
+    if tree.schema.classes is not None or not isinstance(label, float) or not 0 < spread < math.inf:
+        return label_text(tree.schema, label, digits=6)
+    steady_digits = int(math.log10(min(max(abs(label) / spread, 1), 1e12)))
+    return label_text(tree.schema, label, digits=3 + steady_digits)
 
 
 def spread_text(field: Field, spread: float) -> str:

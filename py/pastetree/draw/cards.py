@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from pastetree.conditions import outcome_text
 from pastetree.draw.folding import Shown
-from pastetree.draw.markup import BOX, INK, MUTED, fill, number, rectangle, tooltip, write
+from pastetree.draw.markup import BOX, INK, MUTED, QUESTION_BOX, fill, number, rectangle, tooltip, write
 from pastetree.draw.mixture import Mixture
 from pastetree.draw.palette import GREY
-from pastetree.draw.text import Font, Lines, lines_of, wrap
+from pastetree.draw.text import Font, Lines, lines_of, printable, wrap
 from pastetree.draw.view import Direction
 from pastetree.tree import Tree
-from pastetree.wording import count_text, label_text
+from pastetree.wording import column_name, count_text, prediction_text
 
 HISTOGRAM_HEIGHT = 24
 
@@ -66,7 +66,7 @@ def end_card(tree: Tree, shown: Shown, mixture: Mixture, direction: Direction) -
     elif label is None:
         heading = lines_of(_QUESTION, "leaf")
     else:
-        heading = wrap(label_text(tree.schema, label), _PREDICTION, *_PREDICTION_WIDTHS[direction])
+        heading = wrap(prediction_text(tree, shown.node), _PREDICTION, *_PREDICTION_WIDTHS[direction])
     evidence = lines_of(_EVIDENCE, _evidence(tree, shown, mixture.rows)) if tree.has_counts else lines_of(_EVIDENCE)
     has_bar = tree.has_counts or mixture.band is not None
     height = heading.height + 10 + (_BAR + 2 if has_bar else 0) + (2 if mixture.band else 0)
@@ -116,6 +116,8 @@ def _leaves_behind(tree: Tree, shown: Shown) -> int:
 def _evidence(tree: Tree, shown: Shown, rows: int) -> str:
     if not rows:
         return "no rows"
+    if shown.kind == "folded" and tree.schema.classes is None:
+        return printable(f"mean {prediction_text(tree, shown.node)}")
     if shown.kind != "leaf" or not tree.schema.classes or tree.label(shown.node) is None:
         return count_text(rows, "row")
     return f"{tree.counts[shown.node, int(tree.prediction[shown.node])]:,} of {rows:,}"
@@ -125,7 +127,7 @@ def _description(tree: Tree, card: Card) -> str:
     shown = card.shown
     if shown.kind == "leaf":
         return outcome_text(tree, shown.node)
-    name = tree.schema.inputs[tree.column[shown.node]].name or "An unnamed column"
+    name = column_name(tree.schema.inputs[tree.column[shown.node]])
     rows = f" ({count_text(card.mixture.rows, 'row')})" if tree.has_counts else ""
     return name + rows if shown.kind == "question" else f"{card.heading.lines[0]}, split by {name}{rows}"
 
@@ -133,7 +135,7 @@ def _description(tree: Tree, card: Card) -> str:
 def _question(card: Card, histogram: str) -> str:
     top = (card.height - card.heading.height - (_HISTOGRAM_ROOM if histogram else 0)) / 2
     return (
-        rectangle(0, 0, card.width, card.height, BOX, _RADIUS)
+        rectangle(0, 0, card.width, card.height, QUESTION_BOX, _RADIUS)
         + write(card.heading, card.width / 2, top, INK if card.known else MUTED, "middle")
         + histogram
     )

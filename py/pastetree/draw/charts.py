@@ -10,7 +10,7 @@ from pastetree.arrays import Floats
 from pastetree.draw.frame import Frame, Scale, framed, linear_scale
 from pastetree.draw.markup import INK, circle, fill, number, polyline, tooltip, write
 from pastetree.draw.palette import CLASS_COLOURS, GREY
-from pastetree.draw.text import Font, lines_of, printable
+from pastetree.draw.text import Font, lines_of
 from pastetree.table import Field, Style
 from pastetree.wording import count_text, value_text
 
@@ -52,7 +52,7 @@ def predicted_against_actual(actual: ArrayLike, predicted: ArrayLike, target: Fi
     if len(pairs) > _MOST_DOTS:
         pairs = pairs[np.argsort(pairs[:, 0], kind="stable")]
         pairs = pairs[np.linspace(0, len(pairs) - 1, _MOST_DOTS).astype(np.intp)]
-    radius, opacity = (3, 0.5) if len(pairs) < 200 else (2, 0.3)
+    radius, opacity = (3, 0.6) if len(pairs) < 200 else (2, 0.4)
     dots = "".join(circle(*frame.point(*pair), radius, "") for pair in pairs.tolist())
     diagonal = polyline([(frame.left, frame.bottom), (frame.right, frame.top)], _GUIDE)
     return frame.document("Predicted against actual", [diagonal, f"<g {fill(_BLUE, opacity)}>{dots}</g>"])
@@ -107,7 +107,7 @@ def score_against_threshold(
     marks = [polyline(curve, _LINE)]
     if len(curve) <= 40:
         marks.extend(circle(x, y, 2.5, fill(_BLUE)) for x, y in curve)
-    caption = printable(f"at {value_text(field, cuts[best], digits=6)}")
+    caption = f"at {value_text(field, round(cuts[best]) if field.kind == 'date' else cuts[best], digits=8)}"
     return frame.document("Score against threshold", [*marks, _chosen(frame, *curve[kept.index(best)], caption)])
 
 

@@ -11,7 +11,7 @@ from pastetree.draw.view import View
 from pastetree.errors import InputError
 from pastetree.tree import Path, Tree
 
-_LEEWAY = 1.25  # A tree only a little over the budget is shown whole.
+_LEEWAY = 1.5  # A tree that is over the budget by no more than this is shown whole.
 _BUDGET_OF_A_STUB = 5  # Opening a stub shows a few levels, or a deep tree would take a click for each.
 _FEW_BRANCHES = 8  # A split with no more than this many is never shown in part.
 

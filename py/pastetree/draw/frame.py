@@ -58,7 +58,6 @@ class Frame:
     def _axes(self) -> Iterator[str]:
         yield write(self.up_title, 2, 2, MUTED)
         yield write(self.across_title, (self.left + self.right) / 2, self.height - 17, MUTED, "middle")
-        yield polyline([(self.left, self.bottom), (self.right, self.bottom)], RULE)
         for value, text in self.up.ticks:
             y = round(self.point(0, value)[1] - 0.5) + 0.5
             yield polyline([(self.left, y), (self.right, y)], RULE)
@@ -98,7 +97,10 @@ def linear_scale(field: Field, values: Floats) -> Scale:
         # The ends reach out to a tick, unless that would leave most of a step empty.
         first, last = first + (low / step - first > 0.7), last - (last - high / step > 0.7)
         ticks = [float(f"{index * step:.14g}") for index in range(first, last + 1)]
-    return Scale(min([low, *ticks]), max([high, *ticks]), tuple((tick, value_text(field, tick)) for tick in ticks))
+    labels = [value_text(field, tick) for tick in ticks]
+    while field.kind == "date" and labels and all(label.endswith("-01") for label in labels):
+        labels = [label.removesuffix("-01") for label in labels]  # Whole months, and then whole years.
+    return Scale(min([low, *ticks]), max([high, *ticks]), tuple(zip(ticks, labels, strict=True)))
 
 
 def _date_ticks(low: float, high: float, least: float) -> list[float]:

@@ -10,7 +10,7 @@ from pastetree.draw.view import Direction
 
 _INDENT = 12
 _STEM = 6  # The ribbon that shows between a label and its box.
-_NUDGE = 16  # How far a parent may move off centre to make a ribbon straight.
+_NUDGE = 0.18  # How far a parent may move off centre to make a ribbon straight, as a share of its children's span.
 _LEAST_BUNDLE = 16
 
 
@@ -94,7 +94,7 @@ def _centre(positions: Sequence[float], bundle: Sequence[Lane]) -> float:
     middle = (positions[0] + positions[-1]) / 2
     straight = [position - lane.offset for position, lane in zip(positions[1:-1], bundle[1:-1], strict=True)]
     nearest = min(straight, key=lambda place: abs(place - middle), default=middle)
-    return nearest if abs(nearest - middle) <= _NUDGE else middle
+    return nearest if abs(nearest - middle) <= _NUDGE * (positions[-1] - positions[0]) else middle
 
 
 def _downwards(blocks: Sequence[Block], families: _Families, places: list[Place], spacing: Spacing) -> None:

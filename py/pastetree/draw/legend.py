@@ -96,7 +96,7 @@ def _number_key(colouring: Colouring) -> Iterator[Entry]:
     tree, axis = colouring.tree, colouring.axis
     if axis.low == axis.high:
         return
-    low = _words(printable(label_text(tree.schema, axis.low)), paint=INK)
+    low = _words(printable(label_text(tree.schema, axis.low, digits=12)), paint=INK)
     left = round(low.width + 5)
     # Steps, because a gradient needs an id, and ids clash when two pictures share a page.
     ramp = "".join(
@@ -109,7 +109,9 @@ def _number_key(colouring: Colouring) -> Iterator[Entry]:
         )
         for step in range(_RAMP_STEPS)
     )
-    high = _words(printable(label_text(tree.schema, axis.high)), left + _RAMP_STEPS * _RAMP_STEP_WIDTH + 5, INK)
+    high = _words(
+        printable(label_text(tree.schema, axis.high, digits=12)), left + _RAMP_STEPS * _RAMP_STEP_WIDTH + 5, INK
+    )
     yield Entry(low.markup + ramp + high.markup, high.width)
     if tree.spread[0] > 0:
         words = _words("mean ± standard deviation", x=42)

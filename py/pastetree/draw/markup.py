@@ -16,7 +16,7 @@ FONTS = (
 )
 PAPER = 'class="paper" fill="#fff"'
 BOX = 'class="box" fill="#fff" stroke="#aab1bb"'
-PILL = 'class="paper rule" fill="#fff" stroke="#d5d9df"'
+QUESTION_BOX = 'class="box" fill="#f7f8fa" stroke="#8a93a0"'
 INK = 'class="ink" fill="#1b2027"'
 MUTED = 'class="muted" fill="#515a66"'
 RULE = 'class="rule" fill="none" stroke="#d5d9df"'
@@ -48,6 +48,12 @@ def document(width: float, height: float, name: str, description: str, parts: It
             "</svg>\n",
         ]
     )
+
+
+def document_size(svg: str) -> tuple[int, int]:
+    """The width and height of what `document` wrote."""
+    width, height = svg.partition('viewBox="0 0 ')[2].partition('"')[0].split()
+    return int(width), int(height)
 
 
 def tooltip(text: str) -> str:

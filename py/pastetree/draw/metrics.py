@@ -35,7 +35,7 @@ _SCRIPTS = (
     (0x0590, 0x05FF, 0.62),  # Hebrew.
     (0x0600, 0x06FF, 0.66),  # Arabic.
     (0x0900, 0x0AFF, 0.8),  # Devanagari to Gujarati.
-    (0x0E00, 0x0EFF, 0.7),  # Thai and Lao.
+    (0x0E00, 0x0EFF, 0.76),  # Thai and Lao.
     (0x2E3A, 0x2E3B, 3.0),  # Long dashes.
     (0xFDFD, 0xFDFD, 11.0),  # A whole Arabic phrase as one ligature.
     (0x12000, 0x1254F, 4.7),  # Cuneiform.
@@ -55,7 +55,8 @@ def _rare_advance(character: str, bold: bool) -> float:
     if character == _AS_EMOJI:  # It may turn a narrow sign such as © or 1 into a full picture.
         return 0.75
     category = unicodedata.category(character)
-    if category in ("Mn", "Me", "Cf"):
+    # The vowel signs of South Asian scripts count as letters: without a font for them, each is drawn as a box.
+    if category in ("Mn", "Me", "Cf") and not 0x0900 <= ord(character) < 0x1AB0:
         return 0.0
     base = unicodedata.normalize("NFD", character)[0]
     if base in _ADVANCES[bold]:

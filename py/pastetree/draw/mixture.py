@@ -41,6 +41,13 @@ class Colouring:
         """The classes that are not grey."""
         return [index for index, colour in enumerate(self.colours) if colour != GREY]
 
+    def colour(self, node: int) -> str:
+        """That of the node's prediction."""
+        prediction = float(self.tree.prediction[node])
+        if self.tree.schema.classes is None:
+            return self.axis.colour(prediction)
+        return GREY if math.isnan(prediction) else self.colours[int(prediction)]
+
     def mixture(self, shown: Shown) -> Mixture:
         return self._of_numbers(shown) if self.tree.schema.classes is None else self._of_classes(shown)
 
@@ -48,14 +55,13 @@ class Colouring:
         tree = self.tree
         counts = tree.counts[list(shown.members)].sum(axis=0) if shown.kind == "more" else tree.counts[shown.node]
         rows, prediction = int(counts.sum()), float(tree.prediction[shown.node])
-        known = not math.isnan(prediction)
-        colour = self.colours[int(prediction)] if known else GREY
+        colour = self.colour(shown.node)
         if not rows:
             stripes = [(colour if shown.kind == "leaf" and not tree.has_counts else GREY, 1.0)]
             return Mixture(0, colour, stripes, tint=0.04 if tree.has_counts else 0.22)
         sizes = [(self.colours[index], int(counts[index])) for index in self.coloured]
         sizes.append((GREY, rows - sum(size for _, size in sizes)))
-        purity = int(counts[int(prediction)]) / rows if known else 0
+        purity = 0 if math.isnan(prediction) else int(counts[int(prediction)]) / rows
         return Mixture(rows, colour, [(hue, size / rows) for hue, size in sizes if size], 0.04 + 0.3 * purity**3)
 
     def _of_numbers(self, shown: Shown) -> Mixture:

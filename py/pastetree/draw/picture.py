@@ -1,6 +1,7 @@
 """A tree as an SVG picture, arranged in whichever way suits the space."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -23,6 +24,7 @@ _MARGIN = 12
 _BELOW_LEGEND = 10
 _SMALL_TREE = 12  # The most leaves and stubs with which histograms help more than they clutter.
 _LARGE_TREE = 120  # The most boxes for which trying every direction is worth the time.
+_MANY_BRANCHES = 8  # A split with more reads better as a list.
 _PHONE = 600  # In a narrower space, people scroll down and only the width matters.
 _AIRY = (Spacing(gap=28, row_gap=14, bend=40), Spacing(gap=18, row_gap=10, bend=30))
 _DEFAULT_VIEW = View()
@@ -93,7 +95,9 @@ def _directions(tree: Tree, view: View, content: _Content) -> Sequence[Direction
         return [_best_plan(untouched, _directions(tree, View(space=view.space), untouched)).direction]
     if len(content.shown) > _LARGE_TREE:
         return ["outline" if is_phone else "right"]
-    return ["down", "right", "outline"] if is_phone else ["down", "right"]
+    is_list = max(Counter(box.parent for box in content.shown).values()) > _MANY_BRANCHES
+    usual: list[Direction] = ["right", "down"] if is_list else ["down", "right"]
+    return [*usual, "outline"] if is_phone else usual
 
 
 def _best_plan(content: _Content, directions: Sequence[Direction]) -> _Plan:
@@ -143,7 +147,8 @@ def _plan(content: _Content, direction: Direction, histograms: Collection[int] =
             card = end_card(tree, box, mixture, direction)
         label_size = (0.0, 0.0)
         if index:
-            label = answers[index] = answer(tree, splits[box.parent], content.shown[box.parent].node, box, direction)
+            parent = content.shown[box.parent].node
+            label = answers[index] = answer(tree, splits[box.parent], parent, box, ribbon, direction)
             label_size = (label.width, label.height)
         cards.append(card)
         blocks.append(Block(box.parent, card.width, card.height, ribbon, *label_size))

@@ -1,21 +1,21 @@
 """The printable report: one page with the picture, the scores, the rules, the settings and the notes."""
 
-import re
 from collections.abc import Sequence
 
-from pastetree.conditions import conditions, conditions_text
-from pastetree.draw.markup import FONTS, escaped, fill, rectangle
-from pastetree.draw.palette import class_colours, target_axis
+from pastetree.conditions import conditions, requirement_text
+from pastetree.draw.markup import FONTS, document_size, escaped, fill, rectangle
+from pastetree.draw.mixture import Colouring
 from pastetree.draw.picture import draw
 from pastetree.draw.view import NodeRows, View
 from pastetree.tree import LEAF, Tree
-from pastetree.wording import count_text, label_text, percent_text, spread_text
+from pastetree.wording import column_name, count_text, percent_text, prediction_text, spread_text
 
 _WIDTH = 718  # In pixels: A4 within its margins. US Letter is a little wider,
 _HEIGHT = 980  # and this is its height, which is the lesser.
 _LINE = 15
-_MOST_RULES = 14
-_LONGEST_RULE = 420
+_MOST_RULES = 24
+_LONGEST_PHRASE = 160
+_LEAST_SCALE = 0.72  # The smallest text is then 6 points on paper.
 
 _STYLE = f"""
 @page {{ margin: 10mm }}
@@ -26,7 +26,7 @@ body {{ max-width: {_WIDTH}px; margin: auto }}
 h1 {{ font-size: 20px; line-height: 26px }}
 h2 {{ font-size: 12px; margin-bottom: 3px }}
 header p {{ font-size: 13px; line-height: 18px; margin-top: 2px }}
-figure {{ margin-top: 6px; text-align: center }}
+figure {{ margin: 6px auto 0 }}
 figure svg {{ max-width: 100%; height: auto; vertical-align: top }}
 table {{ border-collapse: collapse; width: 100%; margin-top: 8px }}
 tr, section, figure {{ break-inside: avoid }}
@@ -68,7 +68,7 @@ def report(
         sum(_lines(note, 58) for note in notes),
     )
     room = _HEIGHT - 26 * _lines(title, 60) - 18 * _lines(headline, 110) - _LINE * footer_lines - 50
-    picture, height = _picture(tree, rows, max(room - 22 * min(tree.n_leaves + 2, 12), 360))
+    figure, height = _figure(tree, rows, max(room - 22 * min(tree.n_leaves + 2, 12), 360))
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -81,7 +81,7 @@ def report(
 <body>
 <header><h1>{escaped(title)}</h1>{f"<p>{escaped(headline)}</p>" if headline else ""}</header>
 <main>
-<figure>{picture}</figure>
+{figure}
 {_rules(tree, room - height)}
 </main>
 <footer>{_pairs("Scores", scores)}{_pairs("Settings", settings)}{_notes(notes)}</footer>
@@ -96,33 +96,31 @@ def _lines(text: str, characters_a_line: int) -> int:
     return -(-length // characters_a_line)
 
 
-def _picture(tree: Tree, rows: NodeRows | None, room: float) -> tuple[str, float]:
-    """The most unfolded picture that is still legible in the room, sized to it, and its height."""
-    for budget in (20, 16, 12, 10, 8, 6, 4):
+def _figure(tree: Tree, rows: NodeRows | None, room: float) -> tuple[str, float]:
+    """The most unfolded picture that is still legible in the room, and its height."""
+    for budget in (16, 12, 10, 8, 6, 4):
         svg = draw(tree, View(budget=budget, space=(_WIDTH, room), title=False), rows)
-        width, height = (int(re.findall(rf' {side}="(\d+)"', svg[:200])[0]) for side in ("width", "height"))
+        width, height = document_size(svg)
         scale = min(1, _WIDTH / width, room / height)
-        if scale >= 0.72:  # The smallest text is then 6 points on paper.
+        if scale >= _LEAST_SCALE:
             break
-    size = f'width="{width * scale:.0f}" height="{height * scale:.0f}"'
-    return svg.replace(f'width="{width}" height="{height}"', size, 1), height * scale
+    return f'<figure style="max-width: {width * scale:.0f}px">{svg}</figure>', height * scale
 
 
 def _rules(tree: Tree, room: float) -> str:
     """A table of the rules with the most rows, as many as there is room for."""
     leaves = [node for node, _ in tree.preorder() if tree.column[node] == LEAF]
     leaves.sort(key=lambda leaf: -int(tree.rows[leaf]))
+    colouring = Colouring(tree)
     room -= 3 * _LINE + 8
     body: list[str] = []
     for leaf in leaves[:_MOST_RULES]:
-        clause = conditions_text(tree, conditions(tree, leaf)) or "Always"
-        if len(clause) > _LONGEST_RULE:
-            clause = f"{clause[: _LONGEST_RULE // 2]} … {clause[-_LONGEST_RULE // 2 :]}"
-        label = label_text(tree.schema, tree.label(leaf))
-        room -= _LINE * max(_lines(clause, 84), _lines(label, 17)) + 5
-        if room < 0 and len(body) >= 3:
+        clauses, label = _clauses(tree, leaf), _brief(prediction_text(tree, leaf))
+        room -= _LINE * max(_lines(" and ".join(map("".join, clauses)), 82), _lines(label, 16)) + 5
+        if room < 0 and body:
             break
-        body.append(_row("td", [escaped(clause), _swatch(tree, leaf) + escaped(label), *_evidence(tree, leaf)]))
+        rule = " and ".join(f"<b>{escaped(name)}</b> {escaped(rest)}" for name, rest in clauses) or "Always"
+        body.append(_row("td", [rule, _swatch(colouring, leaf) + escaped(label), *_evidence(tree, leaf)]))
     headings = ["If", "Predict"]
     if tree.has_counts:
         headings += ["Rows", "Spread" if tree.schema.classes is None else "Right"]
@@ -134,18 +132,28 @@ def _rules(tree: Tree, room: float) -> str:
     return f'{table}<p class="rest">And {count_text(len(rest), "more rule")}{covered}.</p>'
 
 
+def _clauses(tree: Tree, leaf: int) -> list[tuple[str, str]]:
+    """Each condition as a column's name and the rest of the clause."""
+    clauses = []
+    for condition in conditions(tree, leaf):
+        field = tree.schema.inputs[condition.column]
+        clauses.append((_brief(column_name(field)), _brief(requirement_text(field, condition))))
+    return clauses
+
+
+def _brief(text: str) -> str:
+    half = _LONGEST_PHRASE // 2
+    return text if len(text) <= _LONGEST_PHRASE else f"{text[:half]} … {text[-half:]}"
+
+
 def _row(tag: str, cells: Sequence[str]) -> str:
     return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>\n"
 
 
-def _swatch(tree: Tree, leaf: int) -> str:
+def _swatch(colouring: Colouring, leaf: int) -> str:
     """A picture rather than a background, which printers leave out."""
-    if tree.label(leaf) is None:
-        return ""
-    prediction = float(tree.prediction[leaf])
-    is_number = tree.schema.classes is None
-    colour = target_axis(tree).colour(prediction) if is_number else class_colours(tree)[int(prediction)]
-    return f'<svg width="9" height="9" aria-hidden="true">{rectangle(0, 0, 9, 9, fill(colour), 2)}</svg>'
+    square = rectangle(0, 0, 9, 9, fill(colouring.colour(leaf)), radius=2)
+    return f'<svg width="9" height="9" aria-hidden="true">{square}</svg>'
 
 
 def _evidence(tree: Tree, leaf: int) -> list[str]:

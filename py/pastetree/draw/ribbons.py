@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pastetree.draw.folding import Shown
 from pastetree.draw.layout import Place
-from pastetree.draw.markup import INK, PILL, number, rectangle, tooltip, write
+from pastetree.draw.markup import INK, PAPER, number, rectangle, tooltip, write
 from pastetree.draw.mixture import Mixture, Stripes
 from pastetree.draw.routes import Route
 from pastetree.draw.text import Font, Lines, lines_of, printable, wrap, wrap_list
@@ -36,7 +36,7 @@ def ribbon_width(tree: Tree, rows: int, direction: Direction) -> float:
     return max(_WIDEST[direction] * rows / int(tree.rows[0]), _THINNEST) if tree.has_counts else _UNCOUNTED
 
 
-def answer(tree: Tree, split: Split, parent: int, shown: Shown, direction: Direction) -> Answer:
+def answer(tree: Tree, split: Split, parent: int, shown: Shown, ribbon: float, direction: Direction) -> Answer:
     """The label of the branch from a parent, whose split is given, to a box."""
     field, widths = tree.schema.inputs[split.column], _ANSWER_WIDTHS[direction]
     branch = shown.node - int(tree.first_child[parent])
@@ -51,7 +51,7 @@ def answer(tree: Tree, split: Split, parent: int, shown: Shown, direction: Direc
         else:
             text = _whole(in_full.removesuffix(ending).rstrip(), ending, widths[0])
     if direction == "down":
-        return Answer(text, in_full, max(text.width + 12, 24), text.height + 3)
+        return Answer(text, in_full, max(text.width + 8, ribbon + 10), text.height + 2)
     return Answer(text, in_full, text.width, text.height + 1)
 
 
@@ -61,8 +61,10 @@ def branch_markup(
     stripes = mixture.stripes if direction == "down" else mixture.stripes[::-1]  # The first class is left, or on top.
     body = _ribbon(place.route, width, stripes)
     if direction == "down":
-        body += rectangle(place.label_x, place.label_y, label.width, label.height, PILL, radius=9)
-        body += write(label.text, place.label_x + label.width / 2, place.label_y + 1.5, INK, "middle")
+        # A broad ribbon shows faintly behind its label. A thin one would look like a scratch across it.
+        veil = f'{PAPER} fill-opacity="0.7"' if width > 7 else PAPER
+        body += rectangle(place.label_x, place.label_y, label.width, label.height, veil, radius=4)
+        body += write(label.text, place.label_x + label.width / 2, place.label_y + 1, INK, "middle")
     else:
         body += write(label.text, place.label_x, place.label_y)
     rows = f" ({count_text(mixture.rows, 'row')})" if mixture.rows else ""

@@ -101,6 +101,8 @@ def wrap_list(names: Sequence[str], ending: str, font: Font, wish: float, limit:
     if len(names) == 1 and not ending:
         return wrap(names[0], font, wish, limit)
     shown = ["".join(_clusters(name)) for name in names[:8]]
+    if len(names) > 2:  # A name too long for a line would hide all that come after it.
+        shown.sort(key=lambda name: font.width(name) > limit)
     for count in range(len(shown), 0, -1):
         more = f"+{len(names) - count:,} more" if count < len(names) else ""
         last = f"{more} {ending}".strip()
@@ -157,4 +159,8 @@ def _head(clusters: Sequence[str], font: Font, limit: float) -> str:
 
 
 def _tail(clusters: Sequence[str], font: Font, limit: float) -> str:
-    return "".join(clusters[len(clusters) - _fitting(clusters[::-1], font, limit) :]).lstrip()
+    """As much of the end as fits, from the start of a word unless that wastes half the room."""
+    count = _fitting(clusters[::-1], font, limit)
+    start = len(clusters) - count
+    natural = (place for place in range(max(start, 1), start + count // 2) if _may_break(clusters, place))
+    return "".join(clusters[next(natural, start) :]).lstrip()

@@ -15,7 +15,7 @@ class View:
     direction: Direction | None = None  # None chooses the one that suits the space.
     opened: Set[Path] = frozenset()  # Nodes to show, with all their branches. Paths that lead nowhere are ignored.
     folded: Set[Path] = frozenset()  # Nodes to show as stubs, even if they are opened too.
-    budget: int | None = 20  # About how many leaves and stubs to show unasked. None unfolds everything.
+    budget: int | None = 16  # About how many leaves and stubs to show unasked. None unfolds everything.
     space: tuple[float, float] = (950, 680)  # The width and height available. A hint: text is never shrunk to fit.
     title: bool = True
     legend: bool = True

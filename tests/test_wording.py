@@ -1,0 +1,138 @@
+import math
+from decimal import Decimal
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from helpers.pictures import Mean, categories, cut, groups, numbers, seconds, tree_of
+from pastetree.table import Field, Style
+from pastetree.tree import Schema, ThresholdSplit
+from pastetree.wording import (
+    branch_text,
+    count_text,
+    label_text,
+    list_text,
+    percent_text,
+    prediction_text,
+    shown_threshold,
+    spread_text,
+    threshold_text,
+    value_text,
+)
+
+PLAIN, PERCENT, DOLLARS = numbers("x"), numbers("x", percent=True), numbers("x", prefix="$")
+DATE, TIME = Field("x", "date"), Field("x", "date", style=Style(clock="time"))
+FLOATS = st.floats(allow_nan=False, allow_infinity=False)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "text"),
+    [
+        (PLAIN, 2.0, "2"),
+        (PLAIN, -0.0, "0"),
+        (PLAIN, 1995, "1995"),
+        (PLAIN, -1234567.25, "-1,234,567.25"),
+        (PLAIN, 0.00001, "0.00001"),
+        (PLAIN, 1.5e-9, "1.5e-9"),
+        (PLAIN, 1e308, "1e308"),
+        (PLAIN, math.nan, "blank"),
+        (PERCENT, 0.07, "7%"),
+        (DOLLARS, -1200.5, "-$1,200.50"),
+        (numbers("x", suffix=" €", decimal=","), 12345.6, "12.345,60 €"),
+        (DATE, seconds(2024, 3, 1), "2024-03-01"),
+        (DATE, seconds(987, 3, 1, 9, 30), "0987-03-01 09:30"),
+        (DATE, 1e300, "1e300"),
+        (TIME, 45_296, "12:34:56"),
+        (categories("x", "a"), -1, "blank"),
+    ],
+)
+def test_values_are_in_their_columns_unit(field, value, text):
+    assert value_text(field, value) == text
+
+
+@pytest.mark.parametrize(
+    ("field", "low", "high", "text"),
+    [
+        (PLAIN, 0, 1, "1"),
+        (PLAIN, -1, 1, "0"),
+        (PLAIN, 1.7, 1.8, "1.8"),
+        (PLAIN, 4200, 9000, "7000"),
+        (PLAIN, 0.1, math.nextafter(0.1, 1), "0.10000000000000002"),
+        (PERCENT, 0.051, 0.0534, "5.2%"),
+        (DATE, seconds(2023, 12, 20), seconds(2024, 2, 9), "2024-01-01"),
+        (DATE, seconds(2024, 3, 4), seconds(2024, 3, 5), "2024-03-05"),
+        (DATE, seconds(9999, 12, 30), seconds(9999, 12, 31), "9999-12-31"),
+        (TIME, 9 * 3600 + 1000, 10 * 3600 + 5, "10:00"),
+    ],
+)
+def test_thresholds_are_short(field, low, high, text):
+    assert (
+        threshold_text(field, ThresholdSplit(0, max(low / 2 + high / 2, math.nextafter(low, high)), gap=(low, high)))
+        == text
+    )
+
+
+@given(FLOATS, FLOATS, st.booleans())
+def test_a_written_threshold_parts_the_rows_as_the_exact_one_does(first, second, percent):
+    low, high = sorted((first, second))
+    split, field = cut(0, low, high), numbers("x", percent=percent)
+    assume(low < split.threshold <= high)
+
+    def read(text):
+        return float(Decimal(text.replace(",", "").rstrip("%")).scaleb(-2 * percent))
+
+    assert low < read(threshold_text(field, split)) == shown_threshold(field, split) <= high
+    assert read(threshold_text(field, split, exact=True)) == split.threshold
+
+
+@given(st.integers(-3000, 3000), st.integers(1, 400))
+def test_no_threshold_in_the_gap_has_fewer_digits(start, length):
+    def digits(hundredths):
+        return len(str(abs(hundredths)).strip("0"))
+
+    shown = shown_threshold(PLAIN, cut(0, start / 100, (start + length) / 100))
+    assert digits(round(shown * 100)) <= max(1, min(map(digits, range(start + 1, start + length + 1))))
+
+
+@pytest.mark.parametrize(
+    ("field", "split", "texts"),
+    [
+        (PLAIN, cut(0, 2.4, 2.5), ["< 2.5", "≥ 2.5"]),
+        (PLAIN, cut(0, 2.4, 2.5, blanks=1), ["< 2.5", "≥ 2.5 or blank"]),
+        (PLAIN, ThresholdSplit(0, 2.45), ["< 2.45", "≥ 2.45"]),
+        (PLAIN, ThresholdSplit(0, math.nextafter(2.5, 3)), ["≤ 2.5", "> 2.5"]),
+        (PLAIN, ThresholdSplit(0, math.nextafter(0, 1)), ["≤ 0", "> 0"]),
+        (PLAIN, ThresholdSplit(0, math.inf, 1, True), ["not blank", "blank"]),
+        (DATE, cut(0, seconds(2024, 3, 4), seconds(2024, 3, 5)), ["before 2024-03-05", "from 2024-03-05"]),
+        (categories("x", "a", "b", "c"), groups(0, [0, 2], [1], blanks=1), ["a, c", "b or blank"]),
+        (categories("x", "a", "b"), groups(0, [0, 1], [], blanks=1), ["a, b", "blank"]),
+    ],
+)
+def test_branches(field, split, texts):
+    assert [branch_text(field, split, branch) for branch in range(2)] == texts
+
+
+@pytest.mark.parametrize(
+    ("means", "spread", "texts"),
+    [
+        ((14.518, 28.94), 3, ["14.5", "28.9"]),
+        ((1.51651, 1.52113), 0.001, ["1.5165", "1.5211"]),
+        ((180_921.2, 99_000), 9000, ["180,921", "99,000"]),
+    ],
+)
+def test_predictions_have_the_digits_that_tell_leaves_apart(means, spread, texts):
+    tree = tree_of(Schema((PLAIN,), PLAIN, None), (cut(0, 0, 1), *(Mean(5, mean, spread) for mean in means)))
+    assert [prediction_text(tree, leaf) for leaf in (1, 2)] == texts
+
+
+def test_classes_are_never_rounded():
+    schema = Schema((), PLAIN, (1.0, 1.234567))
+    assert [label_text(schema, label) for label in (1.0, 1.234567, True, None)] == ["1", "1.234567", "True", "?"]
+
+
+def test_small_phrases():
+    assert [count_text(1, "leaf", "leaves"), count_text(1200, "row")] == ["1 leaf", "1,200 rows"]
+    assert [list_text("abcde", limit=2), list_text("abc", "or", limit=2)] == ["a, b and 3 more", "a, b or c"]
+    assert [percent_text(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [spread_text(DATE, 900_000), spread_text(DOLLARS, 12.34)] == ["10 days", "$12"]
