@@ -1,0 +1,67 @@
+"""The native peers' side of each workload, on one thread. `run` is the part to time."""
+
+import io
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from benchmarks.workloads import ROWS_TO_PREDICT, generate
+
+# cp = 0 grows the whole tree, as we do. rpart is spared the search for surrogate and runner-up splits.
+RPART = """
+library(rpart)
+table <- read.csv(commandArgs(TRUE)[1])
+control <- rpart.control(cp = 0, xval = 10, minsplit = 20, minbucket = 7, maxcompete = 0, maxsurrogate = 0)
+spent <- system.time({
+  tree <- rpart(y ~ ., table, method = "class", control = control)
+  prune(tree, tree$cptable[which.min(tree$cptable[, "xerror"]), "CP"])
+})
+cat(spent[["elapsed"]], spent[["user.self"]] + spent[["sys.self"]])
+"""
+
+
+def peer_timer(workload, file, stopwatch):
+    """A function that does the peer's work once and gives the seconds that it took."""
+    if workload.peer == "rpart":
+        return lambda: _rpart_seconds(workload, stopwatch.counts_cpu)
+    if workload.peer == "pandas":
+        return lambda: stopwatch.native(lambda: pd.read_csv(io.BytesIO(file)))
+    x, y = _file_arrays(file) if file else _arrays(generate(workload))
+    model = _estimator(workload)
+    if workload.job == "predict":
+        model.fit(x, y)
+        x, _ = _arrays(generate(workload, ROWS_TO_PREDICT, seed=1))
+        return lambda: stopwatch.native(lambda: model.predict(x))
+    return lambda: stopwatch.native(lambda: model.fit(x, y))
+
+
+def _estimator(workload):
+    if workload.settings.get("method") == "forest":
+        return RandomForestClassifier(random_state=0)
+    tree = DecisionTreeClassifier if workload.classes else DecisionTreeRegressor
+    return tree(max_depth=workload.settings.get("max_depth"), random_state=0)
+
+
+def _arrays(columns):
+    *inputs, target = columns.values()
+    return np.column_stack(inputs), target
+
+
+def _file_arrays(file):
+    """Categories go one-hot, as scikit-learn needs. That is not timed."""
+    frame = pd.read_csv(io.BytesIO(file))
+    return pd.get_dummies(frame.iloc[:, :-1]).to_numpy(float), pd.factorize(frame.iloc[:, -1])[0]
+
+
+def _rpart_seconds(workload, counts_cpu):
+    with tempfile.TemporaryDirectory() as scratch:
+        script, table = Path(scratch, "rpart.R"), Path(scratch, "table.csv")
+        script.write_text(RPART)
+        pd.DataFrame(generate(workload)).to_csv(table, index=False)
+        printed = subprocess.run(["Rscript", script, table], check=True, capture_output=True, text=True).stdout
+    return float(printed.split()[counts_cpu])

@@ -1,0 +1,142 @@
+"""Times Pastetree inside Pyodide in Chromium, turn about with native peers, and prints the tables of docs/speed.md.
+
+It needs scikit-learn, pandas and psutil, and Rscript with rpart (Debian's r-cran-rpart).
+"""
+
+import argparse
+import gzip
+import importlib
+import os
+import shutil
+import statistics
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+sys.path[:0] = [str(Path(__file__).resolve().parents[2] / folder) for folder in ("py", "tests")]
+
+import psutil
+
+from benchmarks.peers import peer_timer
+from benchmarks.workloads import WORKLOADS, Ours, csv_bytes
+from helpers.pyodide import pyodide
+
+OTHER_BENCHMARKS = ["startup", "page"]  # Modules beside this one. Each has a main() that prints its own figures.
+NAMES = [*WORKLOADS, "scaling", *OTHER_BENCHMARKS]
+SCALING_TARGET = 15
+HEADINGS = ["Workload", "Peer", "Peer, s", "Pyodide, s", "Ratio", "Target", "Native, s", "Heap, MiB", "Pause, ms"]
+
+SET_UP = """
+import time
+from benchmarks.workloads import Ours
+ours = Ours(given["name"], payload and bytes(payload), given["rows"])
+"""
+RUN = "start = time.perf_counter(); ours.run(); result = time.perf_counter() - start"
+
+
+@dataclass(frozen=True)
+class Stopwatch:
+    counts_cpu: bool
+
+    def native(self, run):
+        clock = time.process_time if self.counts_cpu else time.perf_counter
+        start = clock()
+        run()
+        return clock() - start
+
+    def in_browser(self, python):
+        start = _browser_cpu()
+        elapsed = python.run(RUN)
+        return min(elapsed, _browser_cpu() - start) if self.counts_cpu else elapsed
+
+
+def _browser_cpu():
+    renderers = (child for child in psutil.Process().children(recursive=True) if "--type=renderer" in " ".join(child.cmdline()))
+    return sum(sum(renderer.cpu_times()[:2]) for renderer in renderers)
+
+
+def measure(name, file, stopwatch, rounds):
+    """A row of the table, and what is amiss with it. Each workload has a new browser, and so its own heap."""
+    workload = WORKLOADS[name]
+    peer, native = peer_timer(workload, file, stopwatch), Ours(name, file)
+    with pyodide() as python:
+        python.add_tests()
+        python.run(SET_UP, given={"name": name, "rows": None}, payload=file)
+        times = [(peer(), stopwatch.in_browser(python), stopwatch.native(native.run)) for _ in range(rounds)]
+        heap = python.heap_bytes() / 2**20
+        same_trees = python.run("result = ours.digest()") == native.digest()
+        pause = python.run("result = ours.longest_pause()")
+    theirs, ours, natively = map(statistics.median, zip(*times, strict=True))
+    faults = []
+    if workload.target and ours / theirs > workload.target:
+        faults.append(f"{name}: MISSED the ratio of {workload.target}, at {ours / theirs:.2f}")
+    if workload.heap_target and heap > workload.heap_target:
+        faults.append(f"{name}: MISSED the heap of {workload.heap_target} MiB, at {heap:.0f}")
+    if not same_trees:
+        faults.append(f"{name}: the trees DIFFER between Pyodide and native Python")
+    figures = [f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}", workload.target or "", f"{natively:.2f}"]
+    return [workload.title, workload.peer, *figures, f"{heap:.0f}", "" if pause is None else f"{pause * 1000:.0f}"], faults
+
+
+def scaling(stopwatch, rounds):
+    """Prints what ten times the rows cost at a fixed depth, and gives what is amiss."""
+    seconds = []
+    with pyodide() as python:
+        python.add_tests()
+        for rows in (10_000, 100_000, 1_000_000):
+            python.run(SET_UP, given={"name": "depth-6", "rows": rows})
+            seconds.append(statistics.median(stopwatch.in_browser(python) for _ in range(rounds)))
+    small, middle, large = seconds
+    print(f"\nDepth 6 on 10,000, 100,000 and 1,000,000 rows: {small:.2f}, {middle:.2f} and {large:.2f} s.")
+    print(f"Ten times the rows cost {middle / small:.1f} and {large / middle:.1f} times the time.")
+    return [f"scaling: MISSED {SCALING_TARGET} times"] if max(middle / small, large / middle) > SCALING_TARGET else []
+
+
+def _file_for(name, adult):
+    if name == "adult":
+        return gzip.decompress(adult.read_bytes()) if adult.suffix == ".gz" else adult.read_bytes()
+    return csv_bytes(WORKLOADS[name]) if WORKLOADS[name].job.startswith("read") else None
+
+
+def _options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}; all if none is given")
+    parser.add_argument("--adult", type=Path, help="the UCI Adult table as .csv or .csv.gz, with the target last")
+    parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
+    parser.add_argument("--cpu", action="store_true", help="count processor time, for a machine that is busy")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(NAMES):
+        parser.error(f"no workload is called {', '.join(sorted(unknown))}")
+    if not options.adult and "adult" in options.names:
+        parser.error("adult needs --adult")
+    if not options.names:
+        options.names = [name for name in NAMES if name != "adult" or options.adult]
+        if not options.adult:
+            print("Adult is left out, because --adult was not given.\n")
+    if "pruning" in options.names and not shutil.which("Rscript"):
+        parser.error("pruning needs Rscript with rpart")
+    return options
+
+
+def main():
+    options = _options()
+    stopwatch, faults = Stopwatch(options.cpu), []
+    if names := [name for name in options.names if name in WORKLOADS]:
+        print(f"| {' | '.join(HEADINGS)} |\n|---|---|{'--:|' * (len(HEADINGS) - 2)}")
+    for name in names:
+        row, found = measure(name, _file_for(name, options.adult), stopwatch, options.rounds)
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+        faults += found
+    if "scaling" in options.names:
+        faults += scaling(stopwatch, options.rounds)
+    print("", *faults, sep="\n", flush=True)
+    for name in OTHER_BENCHMARKS:
+        if name in options.names:
+            importlib.import_module(f"benchmarks.{name}").main(**({"adult": options.adult} if name == "page" else {}))
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
