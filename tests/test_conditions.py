@@ -35,6 +35,7 @@ def splits(draw):
     if draw(st.booleans()):
         return ThresholdSplit(0, draw(st.sampled_from([0.0, 1.0, 2.0, math.inf])), otherwise, saw_blanks, (-1, 9))
     sides = draw(st.lists(st.integers(0, 2), min_size=4, max_size=4))  # Side 2 is not named.
+    sides[draw(st.integers(0, 3))] = 1 - otherwise  # Only the group that takes blanks may be empty.
     members = tuple(tuple(code for code in range(4) if sides[code] == side) for side in range(2))
     return GroupSplit(1, members, otherwise, saw_blanks)
 

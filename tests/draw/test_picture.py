@@ -1,4 +1,4 @@
-"""The picture as a file. `UPDATE_SNAPSHOTS=1 pytest tests/draw` rewrites the snapshots: look at them before committing."""
+"""The picture as a file. `UPDATE_SNAPSHOTS=1 pytest tests/draw` rewrites the snapshots, which open as pictures."""
 
 import os
 import re

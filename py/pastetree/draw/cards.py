@@ -25,8 +25,8 @@ _RADIUS = 6
 _BAR = 4
 _PILE = 3  # How far the cards below a stub's own stick out.
 # The width beyond which text would rather wrap, and the width that it may not pass.
-_QUESTION_WIDTHS = {"down": (120, 150), "right": (76, 130), "outline": (190, 190)}
-_PREDICTION_WIDTHS = {"down": (84, 130), "right": (170, 170), "outline": (130, 140)}
+_QUESTION_WIDTHS = {"down": (120, 150), "right": (76, 130), "outline": (140, 170)}
+_PREDICTION_WIDTHS = {"down": (84, 130), "right": (170, 170), "outline": (120, 140)}
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ def question_card(
     return Card(shown, mixture, heading, lines_of(_EVIDENCE), _even(width), _even(height), bool(name.strip()))
 
 
-def end_card(tree: Tree, shown: Shown, mixture: Mixture, direction: Direction) -> Card:
-    """A leaf or a stub."""
+def end_card(tree: Tree, shown: Shown, mixture: Mixture, direction: Direction, ribbon: float) -> Card:
+    """A leaf or a stub, at the end of a ribbon of that width."""
     label = tree.label(shown.node)
     if shown.kind != "leaf":
         heading = lines_of(_STUB, "+" + count_text(_leaves_behind(tree, shown), "leaf", "leaves"))
@@ -68,16 +68,16 @@ def end_card(tree: Tree, shown: Shown, mixture: Mixture, direction: Direction) -
     else:
         heading = wrap(prediction_text(tree, shown.node), _PREDICTION, *_PREDICTION_WIDTHS[direction])
     evidence = lines_of(_EVIDENCE, _evidence(tree, shown, mixture.rows)) if tree.has_counts else lines_of(_EVIDENCE)
-    has_bar = tree.has_counts or mixture.band is not None
-    height = heading.height + 10 + (_BAR + 2 if has_bar else 0) + (2 if mixture.band else 0)
-    if direction == "down":
-        width = max(heading.width, evidence.width, 56 if mixture.band else 44 if has_bar else 28)
-        height += evidence.height
-    else:
-        width = max(
-            heading.width + (evidence.width + 12 if evidence.lines else 0),
-            110 if mixture.band else 96 if has_bar else 28,
+    stacked = direction == "down"
+    bar_width, bar_height = _bar_size(tree, mixture, stacked)
+    if stacked:
+        width, height = (
+            max(heading.width, evidence.width, bar_width),
+            heading.height + evidence.height + bar_height + 10.0,
         )
+    else:
+        width = max(heading.width + (evidence.width + 12 if evidence.lines else 0), bar_width)
+        height = max(heading.height + bar_height + 10, ribbon + _RADIUS)
     known = shown.kind != "leaf" or label is not None
     return Card(shown, mixture, heading, evidence, _even(width + 2 * _PADDING), _even(height), known)
 
@@ -103,6 +103,13 @@ def band_markup(band: tuple[float, float, float], colour: str, x: float, y: floa
         + rectangle(low, y - 2.5, high - low, 5, fill(colour), radius=1.5)
         + rectangle(mean - 0.75, y - 4.5, 1.5, 9, INK)
     )
+
+
+def _bar_size(tree: Tree, mixture: Mixture, stacked: bool) -> tuple[int, int]:
+    """The least room for what goes at the foot of a leaf: an axis, a bar of classes, or nothing."""
+    if mixture.band:
+        return 56 if stacked else 110, _BAR + 4
+    return (44 if stacked else 96, _BAR + 2) if tree.has_counts else (28, 0)
 
 
 def _even(size: float) -> int:

@@ -8,7 +8,7 @@ from pastetree.draw.routes import DOWN, RIGHT, Lane, Route, Waypoint, corner, fa
 from pastetree.draw.tidy import Outline, pack
 from pastetree.draw.view import Direction
 
-_INDENT = 12
+_INDENT = 10  # From a bundle of ribbons to the boxes that it leads to, in an outline.
 _STEM = 6  # The ribbon that shows between a label and its box.
 _NUDGE = 0.18  # How far a parent may move off centre to make a ribbon straight, as a share of its children's span.
 _LEAST_BUNDLE = 16

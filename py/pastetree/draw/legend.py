@@ -70,7 +70,7 @@ def _title(tree: Tree) -> Iterator[Entry]:
 
 
 def _swatch(colour: str, name: str) -> Entry:
-    line = shorten(name, _KEY, 170)
+    line = shorten(name, _KEY, 240)
     return Entry(rectangle(0, 5, 10, 10, fill(colour), 2.5) + write(line, 15, 3) + tooltip(name), 15 + line.width)
 
 

@@ -144,7 +144,7 @@ def _plan(content: _Content, direction: Direction, histograms: Collection[int] =
             splits[index] = split
             card = question_card(tree, box, mixture, direction, bundle_room(ribbon), box.node in histograms)
         else:
-            card = end_card(tree, box, mixture, direction)
+            card = end_card(tree, box, mixture, direction, ribbon)
         label_size = (0.0, 0.0)
         if index:
             parent = content.shown[box.parent].node

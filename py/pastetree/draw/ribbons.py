@@ -19,7 +19,7 @@ _WIDEST = {"down": 44, "right": 32, "outline": 22}  # The ribbon of all the rows
 _THINNEST = 1.5
 _UNCOUNTED = 3
 # The width beyond which an answer would rather wrap, and the width that it may not pass.
-_ANSWER_WIDTHS = {"down": (90, 140), "right": (100, 160), "outline": (200, 200)}
+_ANSWER_WIDTHS = {"down": (90, 140), "right": (100, 160), "outline": (150, 180)}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def answer(tree: Tree, split: Split, parent: int, shown: Shown, ribbon: float, d
     field, widths = tree.schema.inputs[split.column], _ANSWER_WIDTHS[direction]
     branch = shown.node - int(tree.first_child[parent])
     if shown.kind == "more":
-        in_full = count_text(len(shown.members), "other answer")
+        in_full = count_text(len(shown.members), "other")
         text = wrap(in_full, _ANSWER, *widths)
     else:
         in_full = branch_text(field, split, branch)
