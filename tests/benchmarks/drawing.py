@@ -6,7 +6,7 @@
 import sys
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[2] / folder) for folder in ("py", "tests")]
+sys.path.extend(str(Path(__file__).resolve().parents[2] / folder) for folder in ("py", "tests"))
 
 from helpers.pyodide import pyodide
 

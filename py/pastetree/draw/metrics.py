@@ -29,15 +29,18 @@ _ADVANCES = [
     {character: advance / 100 for advance, characters in table.items() for character in characters}
     for table in (_REGULAR, _BOLD)
 ]
-# The first and last code point of a script, and its advance in ems.
+# The first and last code point of a script, and its advance in ems. The first match counts.
 _SCRIPTS = (
-    (0x0180, 0x052F, 0.8),  # Rarer Latin, Greek and Cyrillic.
-    (0x0590, 0x05FF, 0.62),  # Hebrew.
-    (0x0600, 0x06FF, 0.66),  # Arabic.
-    (0x0900, 0x0AFF, 0.8),  # Devanagari to Gujarati.
-    (0x0E00, 0x0EFF, 0.76),  # Thai and Lao.
+    (0x0180, 0x058F, 0.8),  # Rarer Latin, Greek and Cyrillic, and Armenian.
+    (0x0590, 0x05FF, 0.6),  # Hebrew.
+    (0x0633, 0x0636, 1.2),  # The four wide letters of Arabic.
+    (0x0600, 0x06FF, 0.6),  # The rest of it.
+    (0x0B85, 0x0BB9, 1.15),  # The letters of Tamil.
+    (0x0D05, 0x0D3A, 1.15),  # The letters of Malayalam.
+    (0x0900, 0x1AAF, 0.76),  # South and South-East Asia, Georgian and Ethiopic.
     (0x2E3A, 0x2E3B, 3.0),  # Long dashes.
     (0xFDFD, 0xFDFD, 11.0),  # A whole Arabic phrase as one ligature.
+    (0xFF61, 0xFFDC, 0.55),  # Half-width kana and hangul.
     (0x12000, 0x1254F, 4.7),  # Cuneiform.
 )
 _EMOJI_OR_UNKNOWN = 1.3
