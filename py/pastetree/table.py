@@ -25,9 +25,12 @@ class Style:
     decimal: Literal[".", ","] = "."
     prefix: str = ""  # Such as "$".
     suffix: str = ""  # Such as " €".
+    thousands: str = ""  # The mark between groups of digits, if any cell has one.
     percent: bool = False  # 5% is held as 0.05.
+    ornaments: tuple[str, ...] = ()  # All that the cells add to a bare number: units, grouping marks, brackets.
     date_format: str = ""  # For strptime; empty where the source held real dates.
     clock: Literal["date", "datetime", "time"] = "date"  # Times of day are held as seconds since midnight.
+    blank_marks: tuple[str, ...] = ()  # The first few texts, such as "NA", that were read as blank.
     exact_spelling: bool = False  # Whether "Yes" and "yes" are different categories.
     boolean: bool = False  # The categories "False" and "True" came from Python's booleans.
     made_from: Kind = "category"  # What a category column held before each number or date became a category.

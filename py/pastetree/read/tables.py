@@ -1,39 +1,68 @@
 """From a file or pasted text to a table."""
 
-import csv
-import io
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pastetree.errors import InputError
-from pastetree.progress import Progress, Work, finish
-from pastetree.read.data import as_table
+from pastetree.progress import Work, finish, part
+from pastetree.read.assembly import table_of
+from pastetree.read.dialects.sheets import read_sheet
+from pastetree.read.grid import STAGE
+from pastetree.read.limits import MOST_BYTES, check_bytes
 from pastetree.read.reading import Reading, reading_from
-from pastetree.table import Table
+from pastetree.read.shape.layout import lay_out
+from pastetree.table import Field, Table
 
 
 def read_table(source: str | os.PathLike[str] | bytes, **choices: object) -> Table:
-    """The table in a file, given its path or its bytes."""
-    content = source if isinstance(source, bytes) else Path(source).read_bytes()
-    return finish(read_source(content, reading_from(choices)))
+    """The table in a file, given its path or its bytes.
+
+    Whatever is not chosen is guessed, and `notes` says what was doubtful. The choices are `separator`, `decimal`,
+    `header`, `date_order`, `encoding`, `sheet`, `kinds`, `exact_spelling` and `keep_rows`.
+    """
+    reading = reading_from(choices)
+    content = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else _content(source)
+    return finish(read_source(content, reading))
 
 
 def parse_table(text: str, **choices: object) -> Table:
-    """The table in pasted text."""
+    """The table in pasted text. The choices are those of `read_table`."""
+    if not isinstance(text, str):
+        raise InputError("parse_table takes text. For a file's path or bytes, use read_table.")
     return finish(read_source(text, reading_from(choices)))
 
 
 def read_source(source: bytes | str, reading: Reading) -> Work[Table]:
-    yield Progress("Reading the table", 0)
-    text = source.decode("utf-8-sig") if isinstance(source, bytes) else source
-    separator = reading.separator or ("\t" if "\t" in text[:10_000] else ",")
-    rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) if row]
-    if len(rows) < 2 or len({len(row) for row in rows}) > 1:
-        raise InputError("This is not a table.")
-    columns: dict[str, object] = {}
-    for name, *cells in zip(*rows, strict=True):
-        try:
-            columns[name] = [float(cell) if cell else None for cell in cells]
-        except ValueError:
-            columns[name] = [cell or None for cell in cells]
-    return as_table(columns)
+    return _read(source, reading, None)
+
+
+def read_rows(source: bytes | str, reading: Reading, fields: Sequence[Field]) -> Work[Table]:
+    """Rows for a model with these inputs to predict. Without a header, they are in the order it was trained on."""
+    return _read(source, reading, fields)
+
+
+def _read(source: bytes | str, reading: Reading, fields: Sequence[Field] | None) -> Work[Table]:
+    sheet = yield from part(read_sheet(source, reading), STAGE, 0, 0.3)
+    layout = yield from part(lay_out(sheet, reading, fields), STAGE, 0.3, 0.3)
+    kinds, assumed = sheet.kinds, replace(sheet.assumed, header=layout.header)
+    del sheet, source  # The layout has the rows that matter.
+    return (yield from part(table_of(layout, assumed, kinds, reading, fields), STAGE, 0.3, 1))
+
+
+def _content(path: str | os.PathLike[str]) -> bytes:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("read_table takes a file's path or its bytes. For an open file, give what its read() returns.")
+    if "\n" in str(path):
+        raise InputError("This is text, not the path of a file. Use parse_table for text.")
+    try:
+        check_bytes(Path(path).stat().st_size, what=f"“{path}”")
+        with Path(path).open("rb") as file:
+            # A pipe has no size, and asking for the limit at once would set that much memory aside.
+            return file.read() if Path(path).is_file() else file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        reason = getattr(error, "strerror", None) or "That is no path"
+        raise InputError(f"The file “{path}” cannot be opened. {reason}.") from None

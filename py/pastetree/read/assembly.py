@@ -1,0 +1,123 @@
+"""From the names and records of a sheet to a table: which columns it has, and what was assumed in reading them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pastetree.errors import InputError
+from pastetree.progress import Work
+from pastetree.read.cells.columns import read_columns
+from pastetree.read.cells.dates import order_of
+from pastetree.read.cells.habits import Parsed
+from pastetree.read.cells.texts import quote
+from pastetree.read.grid import Grid
+from pastetree.read.reading import NO_HEADER, Reading
+from pastetree.read.shape.body import is_ellipsis
+from pastetree.read.shape.header import YEARS
+from pastetree.read.shape.layout import Layout
+from pastetree.read.shape.names import distinct_names, one_line
+from pastetree.read.source import Place, Written
+from pastetree.table import Assumed, Column, Field, Kind, Table, find_column
+from pastetree.wording import list_text
+
+MOST_MARKS = 8  # Kept in a column's style.
+MOST_COLUMN_NOTES = 30
+
+
+def table_of(
+    layout: Layout, assumed: Assumed, declared: Mapping[str, Kind], reading: Reading, fields: Sequence[Field] | None
+) -> Work[Table]:
+    """`declared` holds the kinds that the file itself gives. `fields` are a model's, if it is to predict the rows."""
+    notes = list(layout.notes)
+    positions = _positions(layout, reading, fields is not None, notes)
+    parsed, habits = yield from read_columns(layout.body, positions, {**declared, **reading.kinds}, layout.habits)
+    columns = [column_of(name, parsed[name], index, positions[name]) for index, name in enumerate(positions)]
+    places = [Place(layout.body, positions[name], parsed[name].notes) for name in positions]
+    table = assembled(columns, Written(places, habits, tuple(notes)), assumed)
+    # What a model makes of the cells is for `match` to say.
+    return table if fields is None else replace(table, notes=tuple(notes))
+
+
+def column_of(name: str, parsed: Parsed, position: int, sheet_column: int) -> Column:
+    style = replace(parsed.style, blank_marks=tuple(sorted(parsed.marks))[:MOST_MARKS])
+    field = Field(name, parsed.kind, parsed.levels, style, position, sheet_column, parsed.spellings)
+    return Column(field, parsed.values)
+
+
+def assembled(columns: Sequence[Column], source: Written, assumed: Assumed) -> Table:
+    """The table, with the notes and assumptions that follow from its columns."""
+    fields = [column.field for column in columns]
+    decimals = Counter(field.style.decimal for field in fields if field.kind == "number")
+    orders = [order for field in fields if field.kind == "date" and (order := order_of(field.style))]
+    decimal = decimals.most_common(1)[0][0] if decimals else None
+    assumed = replace(assumed, decimal=decimal, date_order=next(iter(orders), None))
+    notes = (*source.shape_notes, *_column_notes(fields, source.places), *_blank_notes(columns))
+    return Table(tuple(columns), notes, source, assumed)
+
+
+def check_kinds(table: Table, reading: Reading) -> None:
+    for name in reading.kinds:
+        find_column(table, name)
+
+
+def _positions(layout: Layout, reading: Reading, keeps_all: bool, notes: list[str]) -> dict[str, int]:
+    """By name, the positions in the grid that are columns of the table."""
+    given = [one_line(name) for name in layout.names]
+    kept = [position for position, name in enumerate(given) if name or _holds_anything(layout.body, position)]
+    if keeps_all and layout.header == NO_HEADER:
+        kept = list(range(len(given)))  # An empty cell still holds the place of its column.
+    if dots := [position for position in kept if is_ellipsis(given[position]) and _is_dots(layout.body, position)]:
+        notes.append("The column of dots stands for columns that were not printed. Only the printed ones were read.")
+        kept = [position for position in kept if position not in dots]
+    is_kept = keeps_all or reading.keep_rows or layout.header == NO_HEADER
+    if len(kept) > 2 and not given[kept[0]] and not is_kept and _numbers_rows(layout.body, kept[0]):
+        notes.append("The first column has no name and only numbers the rows, so it was left out.")
+        del kept[0]
+    if not kept:
+        raise InputError("The table has no columns. Paste some cells, or choose another file.")
+    names = distinct_names([given[position] for position in kept])
+    renamed = [quote(name) for name, position in zip(names, kept, strict=True) if given[position] not in ("", name)]
+    if renamed:
+        notes.append(f"Names that repeat were numbered, giving {list_text(renamed, limit=3)}.")
+    return dict(zip(names, kept, strict=True))
+
+
+def _holds_anything(body: Grid, position: int) -> bool:
+    return any(block.filled(position).any() for _, block in body.blocks())
+
+
+def _is_dots(body: Grid, position: int) -> bool:
+    return all(map(is_ellipsis, body.take(slice(100)).texts(position)))
+
+
+def _numbers_rows(body: Grid, position: int) -> bool:
+    """Whether the cells are different whole numbers, as a data frame's index is even after sorting and filtering."""
+    cells = body.take(slice(2000)).texts(position)
+    if not all(cell.isdecimal() and len(cell) < 9 and cell == str(int(cell)) for cell in cells):
+        return False
+    return len(set(cells)) == len(cells) and not all(int(cell) in YEARS for cell in cells)
+
+
+def _column_notes(fields: Sequence[Field], places: Sequence[Place]) -> list[str]:
+    noted = [(field.name, place.notes) for field, place in zip(fields, places, strict=True) if place.notes]
+    notes = [note for _, notes in noted[:MOST_COLUMN_NOTES] for note in notes]
+    if others := [quote(name) for name, _ in noted[MOST_COLUMN_NOTES:]]:
+        notes.append(f"There were such doubts about {list_text(others, limit=5)} too.")
+    return notes
+
+
+def _blank_notes(columns: Sequence[Column]) -> list[str]:
+    notes = []
+    marked = [column.field for column in columns if column.field.style.blank_marks]
+    if marked:
+        marks = list_text([quote(mark) for mark in sorted({mark for field in marked for mark in field.style.blank_marks})], limit=5)
+        names = list_text([f"“{field.name}”" for field in marked], limit=5)
+        notes.append(f"In {names}, cells that say {marks.replace(' and ', ' or ')} were read as blank.")
+    shortened = [f"“{column.field.name}”" for column in columns if _is_shortened(column.field)]
+    if shortened:
+        notes.append(f"Some texts in {list_text(shortened, limit=5)} end in dots, so they may have been cut short in printing.")
+    return notes
+
+
+def _is_shortened(field: Field) -> bool:
+    return any(text.rstrip("¹²³⁴⁵⁶⁷⁸⁹⁰").endswith("…") or (len(text) >= 49 and text.endswith("...")) for text in (field.name, *field.levels[:1000]))

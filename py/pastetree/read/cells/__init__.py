@@ -1,0 +1,1 @@
+"""From the texts of a column to its numbers, dates or categories."""

@@ -1,0 +1,94 @@
+"""The kind of each column, decided for the whole column at a time."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pastetree.progress import Work, part
+from pastetree.read.cells.categories import read_categories
+from pastetree.read.cells.date_forms import date_form
+from pastetree.read.cells.dates import order_shown, read_dates
+from pastetree.read.cells.habits import Declined, Habits, Parsed
+from pastetree.read.cells.number_forms import number_form, patterns
+from pastetree.read.cells.numbers import Split, decimal_shown, read_numbers, split_plain
+from pastetree.read.cells.texts import Texts, texts_of
+from pastetree.read.grid import STAGE, Grid
+from pastetree.read.reading import Reading
+from pastetree.spelling import is_mark
+from pastetree.table import Kind
+
+
+def habits_of(sample: Sequence[Sequence[str]], reading: Reading, separator: str | None) -> Habits:
+    """What the user chose, or else what most columns show, given some cells of each."""
+    decimals, orders = [], []
+    for cells in sample:
+        written = Counter(patterns([cell for cell in cells if not is_mark(cell)]))
+        forms = [(number_form(pattern), count) for pattern, count in written.items()]
+        if 2 * sum(count for form, count in forms if form) > written.total():
+            decimals.append(decimal_shown(forms))
+        elif any(form and form.unordered for form in map(date_form, written)):
+            orders.append(order_shown(cells))
+    shown_orders = {order for order in orders if order}
+    decimal = max(("." , ","), key=decimals.count) if any(decimals) else None
+    return Habits(
+        decimal=reading.decimal or decimal,
+        date_order=reading.date_order or (shown_orders.pop() if len(shown_orders) == 1 else None),
+        fixed_decimal=reading.decimal is not None,
+        fixed_date_order=reading.date_order is not None,
+        separator=separator,
+        exact_spelling=reading.exact_spelling,
+    )
+
+
+def read_columns(
+    grid: Grid, positions: Mapping[str, int], kinds: Mapping[str, Kind], habits: Habits
+) -> Work[tuple[dict[str, Parsed], Habits]]:
+    """The named columns, and the habits with the table's marks added. Categories wait until those marks are known."""
+    parsed: dict[str, Parsed] = {}
+    waiting: dict[str, tuple[Texts, Declined]] = {}
+    for index, (name, position) in enumerate(positions.items()):
+        done = index / len(positions)
+        outcome = yield from part(_read_measures(name, grid, position, kinds.get(name), habits), STAGE, done, done)
+        if isinstance(outcome, Parsed):
+            parsed[name] = outcome
+        else:
+            waiting[name] = outcome
+    habits = replace(habits, marks=habits.marks.union(*(column.marks for column in parsed.values())))
+    while waiting:
+        name, (texts, declined) = waiting.popitem()
+        categories = yield from part(read_categories(name, texts, habits), STAGE, 1, 1)
+        parsed[name] = replace(categories, notes=declined.notes + categories.notes)
+    return {name: parsed[name] for name in positions}, habits
+
+
+def _read_measures(
+    name: str, grid: Grid, position: int, kind: Kind | None, habits: Habits
+) -> Work[Parsed | tuple[Texts, Declined]]:
+    """The column as numbers or dates, or else its texts and why they are neither."""
+    numbers: Parsed | Declined = Declined()
+    if kind in (None, "number"):
+        split = yield from split_plain(grid, position, habits)
+        numbers = yield from read_numbers(name, grid, position, split, habits, forced=kind is not None)
+        if isinstance(numbers, Parsed):
+            return numbers
+    texts = _all_texts(split, grid) if kind is None else None
+    if texts is None:
+        texts = yield from texts_of(grid, position)
+    if kind == "category":
+        return texts, Declined()
+    dates = yield from read_dates(name, texts, habits, forced=kind is not None)
+    return dates if isinstance(dates, Parsed) else (texts, Declined(numbers.notes or dates.notes))
+
+
+def _all_texts(split: Split, grid: Grid) -> Texts | None:
+    """The texts of every row, if the column has no plain numbers, whose texts were never made."""
+    if len(split.rest_rows) == len(grid):
+        return split.rest
+    if not np.isnan(split.values).all():
+        return None
+    distinct = split.rest.distinct if "" in split.rest.distinct else [*split.rest.distinct, ""]
+    codes = np.full(len(grid), distinct.index(""), dtype=np.int32)
+    codes[split.rest_rows] = split.rest.codes
+    return Texts(distinct, codes, grid.line)

@@ -1,0 +1,214 @@
+"""A column of dates or times: whether it is one, its order of day and month, and its values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal, cast
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers
+from pastetree.progress import Work, finish
+from pastetree.read.cells.date_forms import DateForm, date_form
+from pastetree.read.cells.habits import Declined, Habits, Parsed
+from pastetree.read.cells.number_forms import patterns, plain_characters
+from pastetree.read.cells.texts import PAUSE, Texts, batches, groups, numbered, quote
+from pastetree.read.reading import DateOrder
+from pastetree.spelling import is_mark, tidy
+from pastetree.table import EPOCH, Style
+
+DAY = 86_400
+MOST_STRAYS = 0.25  # The share of the cells that may be something else.
+SERIAL_OF_EPOCH = 25_569  # Spreadsheets count days from 30 December 1899.
+_ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    """Texts that share a form."""
+
+    form: DateForm
+    codes: Sequence[int]  # Into Texts.distinct.
+    digits: Integers  # texts x characters: the value of each character as a digit.
+
+
+def read_dates(name: str, texts: Texts, habits: Habits, forced: bool) -> Work[Parsed | Declined]:
+    """If `forced`, the column is dates whatever it holds, and numbers are taken for a spreadsheet's counts of days."""
+    sample = texts.distinct[:: len(texts.distinct) // 50 or 1]
+    if not forced and not any(map(date_form, patterns([tidy(text) for text in sample]))):
+        return Declined()
+    found = yield from _forms(texts)
+    readings = yield from _best_readings(texts, found, habits)
+    order = _likeliest(readings, found, habits)
+    values, notes = readings[order], list(_order_notes(name, texts, found, readings, order, habits))
+    if forced:
+        notes += _fill_from_numbers(name, texts, values)
+    marks = np.zeros(len(values), dtype=bool)
+    for code in np.flatnonzero(np.isnan(values)).tolist():
+        marks[code] = is_mark(tidy(texts.distinct[code]))
+    strays = np.isnan(values) & ~marks
+    n_strays, n_dates = int(texts.counts[strays].sum()), int(texts.counts[~np.isnan(values)].sum())
+    # 2010-11 and 1:30 are as likely a season and a score, so one of their kind that is no date settles it.
+    is_loose = any(strays[group.codes].any() and "day" not in group.form.parts_in("dmy") for group in found)
+    if not forced and (not n_dates or n_strays > MOST_STRAYS * (n_strays + n_dates) or is_loose):
+        note = f"“{name}” was read as categories, because among its dates are {texts.examples(strays)}."
+        return Declined((note,) if n_dates > n_strays and not is_loose else ())
+    if strays.any():
+        notes.append(f"“{name}” holds dates, so these were read as blank: {texts.examples(strays)}.")
+    if any(group.digits[:, slice(*group.form.parts.get("zone_hour", (0, 0)))].any() for group in found):
+        notes.append(f"The times in “{name}” have zones, and were changed to UTC.")
+    used = frozenset(texts.distinct[code] for code in np.flatnonzero(marks).tolist()) - {""}
+    return Parsed("date", values[texts.codes], _style(found, order, values), tuple(notes), used)
+
+
+def order_shown(cells: Sequence[str]) -> DateOrder | None:
+    """The order of day and month, if these cells allow only one."""
+    distinct, codes = numbered(cells)
+    texts = Texts(distinct, codes, codes)
+    readings = finish(_best_readings(texts, finish(_forms(texts)), Habits()))
+    if ("dmy" in readings) == ("mdy" in readings):
+        return None
+    return "dmy" if "dmy" in readings else "mdy"
+
+
+def order_of(style: Style) -> DateOrder | None:
+    """The order in which a column was read, where its dates are all digits."""
+    letters = "".join(part[:1] for part in style.date_format.replace("%Y", "%y").split("%")[1:4])
+    is_open = letters in ("dmy", "mdy") or (letters == "ymd" and "%y" in style.date_format)
+    return cast("DateOrder", letters) if is_open else None
+
+
+def clock_of(seconds: Floats) -> Literal["date", "datetime"]:
+    return "datetime" if (seconds % DAY > 0).any() else "date"
+
+
+def _forms(texts: Texts) -> Work[list[_Group]]:
+    """The groups of texts that look like dates, the largest first."""
+    tidied: list[str] = []
+    each: list[str] = []
+    for batch in batches(texts.distinct):
+        tidied += plain_characters([tidy(text) for text in batch])
+        each += patterns(tidied[len(each) :])
+        yield PAUSE
+    distinct, codes = numbered(each)
+    found = []
+    for pattern, members in sorted(zip(distinct, groups(codes), strict=True), key=lambda pair: -len(pair[1])):
+        if form := date_form(pattern):
+            for chosen in batches(members.tolist()):
+                written = "".join([tidied[code] for code in chosen]).encode("ascii", "replace")
+                digits = np.frombuffer(written, dtype=np.int8).reshape(len(chosen), -1) - np.int8(ord("0"))
+                found.append(_Group(form, chosen, digits))
+                yield PAUSE
+    return found
+
+
+def _best_readings(texts: Texts, found: Sequence[_Group], habits: Habits) -> Work[dict[str, Floats]]:
+    """By order, the values of the distinct texts, for the orders under which most cells are dates."""
+    unordered = [group.form for group in found if group.form.unordered]
+    orders = ["dmy", "mdy", "ymd"] if unordered else ["ymd"]
+    if habits.fixed_date_order:
+        orders = [str(habits.date_order)]
+    if unordered and all(form.pattern == "99.99.99" for form in unordered):
+        orders.append("HMS")
+    readings = {order: np.full(len(texts.distinct), np.nan) for order in orders}
+    for order, values in readings.items():
+        for group in found:
+            values[group.codes] = _seconds(group, order)
+            yield PAUSE
+    n_read = {order: int(texts.counts[~np.isnan(values)].sum()) for order, values in readings.items()}
+    return {order: values for order, values in readings.items() if n_read[order] == max(n_read.values())}
+
+
+def _seconds(group: _Group, order: str) -> Floats:
+    """NaN where there is no such day or time."""
+    form, parts = group.form, group.form.parts_in(order)
+
+    def part(name: str, otherwise: int = 0) -> Integers:
+        if name not in parts:
+            return np.full(len(group.digits), otherwise, dtype=np.int64)
+        digits = group.digits[:, slice(*parts[name])].astype(np.int64)
+        value: Integers = digits @ 10 ** np.arange(digits.shape[1], dtype=np.int64)[::-1]
+        return value
+
+    widths = {name: stop - start for name, (start, stop) in parts.items()}
+    year, month, day = part("year", 1970), part("month", form.month or 1), part("day", 1)
+    if widths.get("year") == 2:
+        year += np.where(year < 69, 2000, 1900)  # As strptime has it.
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    valid = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    valid &= (year > 1) if "day" in parts else (year >= 1700) & (year < 2200)
+    valid &= widths.get("year", 2) in (2, 4) and widths.get("day", 2) <= 2
+    hour, minute, second = part("hour"), part("minute"), part("second")
+    valid &= (hour <= (12 if form.half else 23)) & (minute < 60) & (second < 60)
+    if form.half:
+        hour = hour % 12 + 12 * (form.half == "p")
+    minute -= form.zone_sign * (60 * part("zone_hour") + part("zone_minute"))
+    whole = days.astype(np.int64) * DAY + 3600 * hour + 60 * minute + second
+    valid &= whole < 253_402_300_800  # A zone can push the last day of the year 9999 past what Python holds.
+    return np.where(valid, whole + part("fraction") / 10.0 ** widths.get("fraction", 0), np.nan)
+
+
+def _likeliest(readings: dict[str, Floats], found: Sequence[_Group], habits: Habits) -> str:
+    if len(readings) == 1:
+        return next(iter(readings))
+    if habits.date_order in readings:
+        return str(habits.date_order)
+    written = [group.form.pattern for group in found if group.form.unordered]
+    # Americans write 3/4/2024 and 5 PM; most others write 03/04/2024, and only they use dots and decimal commas.
+    is_american = any(group.form.half for group in found) or any(not each.startswith("99/99/") for each in written)
+    is_american &= all("/" in each for each in written) and habits.decimal != "," and habits.separator != ";"
+    usual = next(order for order in ("mdy" if is_american else "dmy", "dmy", "mdy", "ymd") if order in readings)
+    if "ymd" in readings and 4 * _span(readings["ymd"]) < _span(readings[usual]):
+        return "ymd"  # Days taken for years scatter the dates over decades.
+    return usual
+
+
+def _span(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.ptp(known)) if len(known) else 0.0
+
+
+def _order_notes(
+    name: str, texts: Texts, found: Sequence[_Group], readings: dict[str, Floats], order: str, habits: Habits
+) -> list[str]:
+    pattern = next((group.form.pattern for group in found if group.form.unordered), "")
+    if order in (habits.date_order, "HMS") or (order == "dmy" and "." in pattern[:3]):
+        return []
+    values = readings[order]
+    for rival in sorted(readings.keys() - {order, "HMS"} - (set() if "-" in pattern[:3] else {"ymd"})):
+        differs = np.abs(values - readings[rival]) > 0
+        if differs.any():
+            code = int(differs.argmax())
+            day = EPOCH + timedelta(seconds=values[code])
+            return [
+                f"The dates in “{name}” were read {_ORDER_WORDS[order]}, so {quote(texts.distinct[code])} is "
+                f"{day.day} {day:%B} {day.year}. If that is wrong, choose another date order."
+            ]
+    return []
+
+
+def _fill_from_numbers(name: str, texts: Texts, values: Floats) -> list[str]:
+    """Reads 20240403 and 2024 as the day and year that they spell, and other numbers as a spreadsheet's days."""
+    notes = []
+    for code in np.flatnonzero(np.isnan(values)).tolist():
+        text = texts.distinct[code]
+        if not text.replace(".", "", 1).isdecimal():
+            continue
+        if len(text) in (4, 8) and text.isdigit() and text.isascii():
+            spelled = np.frombuffer((text + "0101")[:8].encode(), dtype=np.int8)[None] - np.int8(ord("0"))
+            form = DateForm(text, {"year": (0, 4), "month": (4, 6), "day": (6, 8)})
+            values[code] = _seconds(_Group(form, [code], spelled), "")[0]
+        elif 1 <= float(text) < 1_000_000:
+            values[code] = round((float(text) - SERIAL_OF_EPOCH) * DAY)
+            notes = [f"The numbers in “{name}” were read as a spreadsheet's dates, in which 45292 is 1 January 2024."]
+    return notes
+
+
+def _style(found: Sequence[_Group], order: str, values: Floats) -> Style:
+    forms = [group.form for group in found]
+    if not forms:
+        return Style(clock=clock_of(values))
+    form = next((form for form in forms if form.unordered), forms[0])
+    is_time = not any("year" in form.parts_in(order) for form in forms)
+    return Style(date_format=form.strptime_format(order), clock="time" if is_time else clock_of(values))

@@ -1,0 +1,38 @@
+"""What the table as a whole, or the user, says about how to read a column that could be read in two ways."""
+
+from dataclasses import dataclass, field
+
+from pastetree.arrays import Values
+from pastetree.read.reading import DateOrder, Decimal
+from pastetree.table import Kind, Style
+
+
+@dataclass(frozen=True)
+class Habits:
+    decimal: Decimal | None = None  # None where nothing shows it.
+    date_order: DateOrder | None = None
+    fixed_decimal: bool = False  # The user chose it, so it holds against what a column shows.
+    fixed_date_order: bool = False
+    separator: str | None = None
+    marks: frozenset[str] = frozenset()  # What stands for "missing" among the table's numbers and dates.
+    exact_spelling: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """A column's values, and what was learned in reading them."""
+
+    kind: Kind
+    values: Values
+    style: Style
+    notes: tuple[str, ...] = ()
+    marks: frozenset[str] = frozenset()  # The texts that were read as blank because they say "missing".
+    levels: tuple[str, ...] = ()
+    spellings: tuple[tuple[str, int], ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Declined:
+    """A column is not of the kind that was tried. There are notes if it came close."""
+
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,232 @@
+"""A column of numbers: whether it is one, its decimal mark and unit, and its values."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pastetree.arrays import Flags, Floats, Integers
+from pastetree.progress import Work
+from pastetree.read.cells.digits import EXACT_WHOLE, read_plain
+from pastetree.read.cells.habits import Declined, Habits, Parsed
+from pastetree.read.cells.number_forms import NumberForm, number_form, number_values, patterns
+from pastetree.read.cells.texts import PAUSE, Texts, batches, groups, numbered, quote, texts_of
+from pastetree.read.grid import Grid
+from pastetree.read.reading import Decimal
+from pastetree.spelling import is_mark, tidy
+from pastetree.table import Style
+
+RARE = 0.02  # A share of the rows that can only be slips of the hand.
+MANY = 10  # So many different numbers are measurements rather than a short list of choices.
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A column as its plain numbers and the texts of its other cells."""
+
+    values: Floats  # NaN for the other cells.
+    rest_rows: Integers
+    rest: Texts
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    """The texts that share a form."""
+
+    form: NumberForm
+    codes: Integers  # Into Texts.distinct.
+    n_rows: int
+
+
+def split_plain(grid: Grid, position: int, habits: Habits) -> Work[Split]:
+    decimal = habits.decimal or ("." if habits.separator == "," else None)
+    values, is_rest = np.empty(len(grid)), np.empty(len(grid), dtype=bool)
+    for rows, block in grid.blocks():
+        values[rows], is_rest[rows] = read_plain(block, position, decimal)
+        yield PAUSE
+    rest_rows = np.flatnonzero(is_rest)
+    return Split(values, rest_rows, (yield from texts_of(grid.take(rest_rows), position)))
+
+
+def decimal_shown(forms: Iterable[tuple[NumberForm | None, int]]) -> Decimal | None:
+    """The decimal mark of most of the numbers that allow only one, given each form with its count."""
+    votes: Counter[str] = Counter()
+    for form, count in forms:
+        if form:
+            votes[form.decimals] += count
+    return None if not votes["."] + votes[","] else "," if votes[","] > votes["."] else "."
+
+
+def read_numbers(
+    name: str, grid: Grid, position: int, split: Split, habits: Habits, forced: bool
+) -> Work[Parsed | Declined]:
+    """If `forced`, the column is numbers whatever it holds."""
+    if not len(split.rest_rows):
+        return Parsed("number", split.values, Style(decimal=habits.decimal or "."))
+    if not forced and _is_plainly_text(split):
+        return Declined()
+    found = yield from _forms(split.rest, habits)
+    shown = decimal_shown((group.form, group.n_rows) for group in found)
+    assumed = habits.decimal or ("." if habits.separator == "," else None)
+    if shown and assumed and shown != assumed:
+        # Cells such as 1.250 were read with a mark that this column may not use, so all its cells must vote.
+        split = yield from split_plain(grid, position, Habits())
+        found = yield from _forms(split.rest, habits)
+        shown = decimal_shown((group.form, group.n_rows) for group in found)
+    elif not shown and assumed and (split.values % 1 > 0).any():
+        shown = assumed
+    decimal = shown or habits.decimal or _likelier_decimal(split.rest, found, habits)
+    found = _of_one_unit(found, forced)
+    rest_values = yield from _values(split.rest, found, decimal)
+    marks = np.zeros(len(rest_values), dtype=bool)
+    for code in np.flatnonzero(np.isnan(rest_values)).tolist():
+        marks[code] = is_mark(tidy(split.rest.distinct[code]))
+    strays = np.isnan(rest_values) & ~marks
+    values = split.values.copy()
+    values[split.rest_rows] = rest_values[split.rest.codes]
+    if not forced and (declined := _objection(name, split.rest, found, values, rest_values, strays)):
+        return declined
+    notes = [*_decimal_notes(name, split.rest, found, rest_values, shown, habits), *_unit_notes(name, split, found)]
+    if strays.any():
+        notes.append(f"“{name}” holds numbers, so these were read as blank: {split.rest.examples(strays)}.")
+    used = frozenset(split.rest.distinct[code] for code in np.flatnonzero(marks).tolist()) - {""}
+    return Parsed("number", values, _style(split.rest, found, decimal), tuple(notes), used)
+
+
+def _is_plainly_text(split: Split) -> bool:
+    """Spares a column of a million names from being tried one by one."""
+    distinct = split.rest.distinct
+    if len(distinct) < 200 or 2 * len(split.rest_rows) < len(split.values):
+        return False
+    return not any(map(number_form, patterns(distinct[:: len(distinct) // 100])))
+
+
+def _forms(texts: Texts, habits: Habits) -> Work[list[_Group]]:
+    """The groups of texts that are numbers, the commonest first."""
+    each: list[str] = []
+    for batch in batches(texts.distinct):
+        each += patterns([tidy(text) for text in batch])
+        yield PAUSE
+    distinct, codes = numbered(each)
+    found = []
+    for pattern, members in zip(distinct, groups(codes), strict=True):
+        form = number_form(pattern)
+        if form and not (habits.fixed_decimal and str(habits.decimal) not in form.decimals):
+            found.append(_Group(form, members, int(texts.counts[members].sum())))
+    return sorted(found, key=lambda group: -group.n_rows)
+
+
+def _likelier_decimal(texts: Texts, found: Sequence[_Group], habits: Habits) -> Decimal:
+    """Semicolons part the cells in the countries whose commas part the decimals."""
+    has_comma = any("," in texts.distinct[group.codes[0]] for group in found)
+    return "," if habits.separator == ";" and has_comma else "."
+
+
+def _of_one_unit(found: Sequence[_Group], forced: bool) -> list[_Group]:
+    """The bare numbers and those in the commonest unit. 300 g among kilograms must not be read as 300."""
+    n_texts: Counter[str] = Counter()
+    for group in found:
+        n_texts[group.form.unit] += len(group.codes)
+    has_fractions = any(len(group.form.decimals) == 1 for group in found)
+    believed = [
+        group
+        for group in found
+        if forced or group.form.is_familiar or n_texts[group.form.unit] >= MANY or (has_fractions and group.form.power)
+    ]
+    n_rows: Counter[str] = Counter()
+    for group in believed:
+        n_rows[group.form.unit] += group.n_rows
+    unit = max(filter(None, n_rows), key=n_rows.__getitem__, default="")
+    return [group for group in believed if group.form.unit in ("", unit)]
+
+
+def _values(texts: Texts, found: Sequence[_Group], decimal: Decimal) -> Work[Floats]:
+    """One for each distinct text; NaN for those that are no number."""
+    values = np.full(len(texts.distinct), np.nan)
+    for group in found:
+        for codes in batches(group.codes.tolist()):
+            values[codes] = number_values([tidy(texts.distinct[code]) for code in codes], group.form, decimal)
+            yield PAUSE
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _objection(
+    name: str, texts: Texts, found: Sequence[_Group], values: Floats, rest_values: Floats, strays: Flags
+) -> Declined | None:
+    """Why the column is better read as categories, if it is."""
+    numbers = values[~np.isnan(values)]
+    if not len(numbers):
+        return Declined()
+    if strays.any():
+        n_rows, n_texts, n_numbers = int(texts.counts[strays].sum()), int(strays.sum()), len(np.unique(numbers))
+        # A word that recurs among a few numbers is one of the choices, as in 0, 1, 2, 3+.
+        are_slips = n_numbers >= 4 * n_texts and (n_numbers >= MANY or n_rows == n_texts)
+        if n_rows > RARE * len(numbers) and not are_slips:
+            came_close = len(numbers) > n_rows and (n_numbers >= MANY or n_rows == n_texts)
+            note = f"“{name}” was read as categories, because among its numbers are {texts.examples(strays)}."
+            return Declined((note,) if came_close else ())
+    return _as_codes(name, texts, found, numbers, rest_values)
+
+
+def _as_codes(name: str, texts: Texts, found: Sequence[_Group], numbers: Floats, rest: Floats) -> Declined | None:
+    """Digits that would lose a leading zero or their last places as a number stay text."""
+    if not all(group.form.whole for group in found) or (numbers % 1).any():
+        return None
+    too_long = np.abs(rest) >= EXACT_WHOLE
+    if too_long.any():
+        example = quote(texts.distinct[int(too_long.argmax())])
+        return Declined((f"“{name}” was kept as text, because {example} has too many digits to be held exactly.",))
+    zero_led = [group for group in found if group.form.zero_led]
+    if not zero_led:
+        return None
+    example = texts.distinct[zero_led[0].codes[0]]
+    has_width_of_code = np.median(numbers) >= 10 ** (min(len(example), 16) - 1) and numbers.max() < 10 ** len(example)
+    if sum(group.n_rows for group in zero_led) > RARE * len(numbers) or (len(example) > 2 and has_width_of_code):
+        return Declined((f"“{name}” was kept as text, because codes such as {quote(example)} begin with a zero.",))
+    return None
+
+
+def _decimal_notes(
+    name: str, texts: Texts, found: Sequence[_Group], values: Floats, shown: Decimal | None, habits: Habits
+) -> Iterator[str]:
+    def reading_of(group: _Group) -> str:
+        return f"{quote(texts.distinct[group.codes[0]])} was read as {values[group.codes[0]]:.15g}"
+
+    if habits.fixed_decimal:
+        return
+    if odd := next((group for group in found if shown and shown not in group.form.decimals), None):
+        yield f"“{name}” has both decimal points and decimal commas: {reading_of(odd)}."
+    elif shown and habits.decimal and shown != habits.decimal:
+        yield f"“{name}” has another decimal mark than the rest of the table: {reading_of(found[0])}."
+    elif not shown and (unclear := next((group for group in found if group.form.ambiguous), None)):
+        has_point = "." in texts.distinct[unclear.codes[0]][unclear.form.digits]
+        if (habits.decimal == ",") if has_point and (habits.decimal or habits.separator == ",") else not habits.decimal:
+            yield f"In “{name}”, {reading_of(unclear)}. If that is wrong, choose the other decimal mark."
+
+
+def _unit_notes(name: str, split: Split, found: Sequence[_Group]) -> Iterator[str]:
+    if scaled := next((group for group in found if group.form.power > 0), None):
+        yield f"In “{name}”, the {scaled.form.suffix} after a number was read as times {10**scaled.form.power:,}."
+    with_unit = [group for group in found if group.form.unit]
+    if not with_unit:
+        return
+    example = quote(split.rest.distinct[with_unit[0].codes[0]])
+    has_bare = (np.abs(split.values) > 1).any() or any(not group.form.unit for group in found)
+    if with_unit[0].form.power < 0 and has_bare:
+        yield f"“{name}” has percentages such as {example} and bare numbers. A bare 1 was read as 100%."
+    elif not with_unit[0].form.is_familiar:
+        yield f"In “{name}”, cells such as {example} were read as numbers with a unit."
+
+
+def _style(texts: Texts, found: Sequence[_Group], decimal: Decimal) -> Style:
+    written = "".join(tidy(texts.distinct[group.codes[0]])[group.form.digits] for group in found)
+    thousands = next((mark for mark in written if not mark.isalnum() and mark not in "+-" + decimal), "")
+    style = Style(decimal=decimal, thousands=thousands)
+    form = next((group.form for group in found if group.form.unit), None)
+    if form is None:
+        return style
+    if form.power:
+        return replace(style, prefix=form.prefix, percent=form.power < 0)
+    return replace(style, prefix=form.prefix, suffix=form.suffix)

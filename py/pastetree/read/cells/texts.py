@@ -1,0 +1,75 @@
+"""A column as its different texts, so that each is looked at once however often it occurs."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import TypeVar
+
+import numpy as np
+
+from pastetree.arrays import Flags, Integers
+from pastetree.progress import Progress, Work
+from pastetree.read.grid import BLOCK, STAGE, Grid
+from pastetree.wording import count_text, list_text
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+# Within a column progress is not worth counting, but the page must still get its turn.
+PAUSE = Progress(STAGE, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    distinct: list[str]  # Trimmed and unquoted, in order of first use.
+    codes: Integers  # For each row, an index into `distinct`.
+    lines: Integers  # For each row.
+
+    @cached_property
+    def counts(self) -> Integers:
+        return np.bincount(self.codes, minlength=len(self.distinct))
+
+    def examples(self, chosen: Flags) -> str:
+        """The first few of the chosen texts, each with the line of its first use."""
+        codes = np.flatnonzero(chosen)[:3].tolist()
+        shown = [f"{quote(self.distinct[code])} on line {self.lines[np.argmax(self.codes == code)]}" for code in codes]
+        more = int(self.counts[chosen].sum()) - len(shown)
+        return list_text([*shown, count_text(more, "more cell")] if more else shown)
+
+
+def texts_of(grid: Grid, position: int) -> Work[Texts]:
+    code_of_written: dict[bytes, int] = defaultdict(count().__next__)
+    codes = np.empty(len(grid), dtype=np.int32)
+    for rows, block in grid.blocks():
+        codes[rows] = list(map(code_of_written.__getitem__, block.written(position)))
+        yield PAUSE
+    texts: list[str] = []
+    for written in batches(list(code_of_written)):
+        texts += map(grid.text, written)
+        yield PAUSE
+    distinct, merged = numbered(texts)
+    return Texts(distinct, merged[codes], grid.line)
+
+
+def numbered(items: Iterable[Key]) -> tuple[list[Key], Integers]:
+    """The different items in order of first use, and each item's index among them."""
+    code_of: dict[Key, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(code_of.__getitem__, items), dtype=np.int32)
+    return list(code_of), codes
+
+
+def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[first : first + BLOCK] for first in range(0, len(items), BLOCK))
+
+
+def quote(text: str) -> str:
+    """A user's text as a note shows it."""
+    line = " ".join(text[:200].split())
+    return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+
+
+def groups(codes: Integers) -> list[Integers]:
+    """For each code from 0 up, where it occurs."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1]) if len(codes) else []

@@ -1,0 +1,1 @@
+"""From each way of writing a table to a grid of cells."""

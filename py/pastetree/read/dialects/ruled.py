@@ -1,0 +1,139 @@
+"""Tables drawn with bars and rules: Markdown, and what database shells, polars and many libraries print."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+
+from pastetree.progress import Work
+from pastetree.read.dialects.lines import Numbered, Text, outside_notes
+from pastetree.read.grid import Row, Sheet, grid_of
+from pastetree.read.shape.names import is_types
+from pastetree.table import Assumed
+
+_BAR = re.compile(r"(?<!\\)[|│┃║┆┊]")
+_RULE = re.compile(r"(?=.*[-=─━═╌┄].*[-=─━═╌┄])(?=.*[+|│┌-╋╒-╰])[-=+:| ─-╿]+")
+_COUNTS = re.compile(r"[│ ]*(?:(?:[\d.?>]+ (?:million )?(?:rows?|columns?)|\(.*? shown\))[│ ]*)+")
+_EMPHASIS = re.compile(r"(\*\*|__|`|\*)(?=\S)(.+)(?<=\S)\1")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+
+
+def find_ruled(text: Text) -> int | None:
+    """The line at which a ruled table begins: at its top border, or at the names just above its first rule."""
+    lines = text.head.split("\n")[:60]
+    for index, (line, below) in enumerate(pairwise(lines)):
+        if (_is_rule(line) and _BAR.search(below) and not _is_rule(below)) or (_BAR.search(line) and _is_rule(below)):
+            if not _is_rule(line) and "--" not in below and "|" in below and not below.strip().startswith("|"):
+                return None  # A row of blanks written -|-|- in text that bars separate.
+            top = index
+            while top and index - top < 2 and _BAR.search(lines[top - 1]):
+                top -= 1
+            return None if top and _BAR.search(lines[top - 1]) else text.first_line + top
+    return None
+
+
+def read_ruled(text: Text, first_line: int) -> Work[Sheet]:
+    outside: list[Numbered] = []
+    lines = _table_lines(text, first_line, outside)
+    head = [line for _, line in zip(range(12), lines, strict=False)]
+    rules = [line for _, line in head if _is_rule(line)]
+    is_markdown = not _is_rule(head[0][1]) and "|" in rules[0] and "+" not in rules[0]
+    rows = _rows(chain(head, lines), is_markdown, has_rule_a_row=len(rules) > 3)
+    grid = yield from grid_of(rows, text.n_lines)
+    assumed = Assumed("Markdown" if is_markdown else "ruled text")
+    return Sheet(grid, assumed, text.notes + outside_notes(outside), has_header=len(rules) > 2 or head[0][1] != rules[0])
+
+
+def _is_rule(line: str) -> bool:
+    return len(line) < 100_000 and _RULE.fullmatch(line) is not None and not re.search(r"(?:^|[|│┆]) +-{1,3} {2}", line)
+
+
+def _table_lines(text: Text, first_line: int, outside: list[Numbered]) -> Iterator[Numbered]:
+    """The table's lines. The others are put in `outside`."""
+    has_ended = False
+    for number, line in text.lines():
+        belongs = _BAR.search(line) is not None or _is_rule(line)
+        if _COUNTS.fullmatch(line):
+            continue
+        if number >= first_line and not has_ended and belongs:
+            yield number, line
+        elif line:
+            has_ended = number > first_line
+            outside.append((number, line))
+
+
+def _rows(lines: Iterator[Numbered], is_markdown: bool, has_rule_a_row: bool) -> Iterator[Row]:
+    """The rows, each put together from the lines over which it is wrapped."""
+    names: list[str] = []
+    waiting: list[tuple[int, list[str]]] = []
+    is_polars, in_header, header = False, True, ""
+    for number, line in lines:
+        # Below its one rule, a Markdown row of dashes is a row of blanks.
+        if _is_rule(line) and not (is_markdown and not in_header and "--" not in line):
+            if in_header and waiting:
+                is_polars = any("---" in map(str.strip, cells) for _, cells in waiting[1:])
+                yield from _header_rows(waiting, is_polars)
+                waiting, in_header = [], False
+            yield from _joined(waiting)
+            waiting = []
+            continue
+        header = header or line
+        names = names or _cells(header, header)
+        cells = _cells(line, header, len(names))
+        # polars writes null for a blank, so an empty cell there shows a line that carries on the row above.
+        carries_on = has_rule_a_row or (is_polars and not all(map(str.strip, cells)))
+        if not in_header and not carries_on:
+            yield from _joined(waiting)
+            waiting = []
+        waiting.append((number, [_unmarked(cell) for cell in cells] if is_markdown else cells))
+    yield from (row for each in waiting for row in _joined([each])) if in_header else _joined(waiting)
+
+
+def _header_rows(lines: list[tuple[int, list[str]]], is_polars: bool) -> Iterator[Row]:
+    """The names without the types under them. In a box with no rule under its first line, these are all the rows."""
+    if is_polars:
+        columns = list(zip(*(cells for _, cells in lines), strict=False))
+        ends = [[*map(str.strip, column), "---"].index("---") for column in columns]
+        yield lines[0][0], [_unwrapped(column[:end]) for column, end in zip(columns, ends, strict=True)]
+    elif len(lines) == 2 and is_types([cell.strip().split("(")[0].removesuffix("[]") for cell in lines[1][1]]):
+        yield lines[0]
+    else:
+        yield from lines
+
+
+def _joined(lines: Sequence[tuple[int, list[str]]]) -> Iterator[Row]:
+    if len(lines) == 1:
+        yield lines[0]
+    elif lines:
+        yield lines[0][0], [_unwrapped(column) for column in zip(*(cells for _, cells in lines), strict=False)]
+
+
+def _unwrapped(pieces: Sequence[str]) -> str:
+    """A piece that fills its column with one word was cut in the middle of that word."""
+    is_cut = [piece.strip() == piece[1:-1] and " " not in piece.strip() for piece in pieces]
+    return "".join(piece.strip() + " " * (not cut) for piece, cut in zip(pieces, is_cut, strict=True))
+
+
+def _cells(line: str, header: str, width: int = 0) -> list[str]:
+    """The cells between the bars, with their padding."""
+    cells = _BAR.split(line)
+    bars = [bar.start() for bar in _BAR.finditer(header)] if len(cells) > width + 2 * _has_border(header) else []
+    if bars and all(_BAR.match(line, bar) for bar in bars):  # The other bars are inside cells.
+        cells = [line[left + 1 : right] for left, right in pairwise([-1, *bars, len(line)])]
+    if _has_border(header) and not cells[0].strip():
+        del cells[0]
+    if len(cells) > width and not cells[-1] and _BAR.match(header[-1]):
+        del cells[-1]
+    return cells
+
+
+def _has_border(header: str) -> bool:
+    return _BAR.match(header.lstrip()) is not None
+
+
+def _unmarked(cell: str) -> str:
+    if not re.search(r"[*_`\[\\<]", cell):
+        return cell
+    text = _LINK.sub(r"\1", cell.strip())
+    if emphasised := _EMPHASIS.fullmatch(text):
+        text = emphasised[2] if emphasised[2].strip("*_") else text
+    return re.sub(r"\\([|*_$#<>\[\]])", r"\1", re.sub(r"<br ?/?>", " ", text))

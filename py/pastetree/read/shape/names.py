@@ -1,0 +1,85 @@
+"""The names of the columns, from a header that may take several rows, repeat itself or leave gaps."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, zip_longest
+
+from pastetree.read.cells.number_forms import is_unit
+from pastetree.read.shape.profile import Line, Profile
+from pastetree.spelling import spelling_key, tidy
+
+_TYPE = re.compile(
+    r"<\w+>|<(?:chr|dbl|int|fct)\+\w+>|(?:u?int|float|[iuf])(?:8|16|32|64|128)?|(?:big|small|tiny|huge)int|integer|double|real"
+    r"|numeric|varchar|char|str|string|text|object|bool|boolean|cat|category|enum|null|date|time|timestamp.*|duration.*"
+    r"|datetime.*|decimal.*|continuous|discrete|nominal",
+    re.IGNORECASE,
+)
+
+
+def is_types(cells: Sequence[str]) -> bool:
+    """Whether the cells are the types that shells and data frames print under the names."""
+    filled = [cell for cell in cells if cell not in ("", "…", "...", "⋯")]
+    return bool(filled) and all(_TYPE.fullmatch(cell) for cell in filled)
+
+
+def is_subheader(profile: Profile, line: Line, in_report: bool) -> bool:
+    """Whether a line just under the header gives types, units or more names, and so is no record."""
+    fitting, unfitting = profile.fit(line)
+    if fitting:
+        return False
+    if is_types(line.cells) and (unfitting or line.filled[0].startswith("<")):
+        return True
+    if in_report and len(line.filled) == 1 and len(profile.used) > 2 and profile.measures:
+        return True
+    words = [cell for cell, sort in zip(line.cells, line.sorts, strict=True) if sort == "text"]
+    if not unfitting or any(profile.recurring(line)):
+        return False
+    units = [word for word in words if is_unit(word) or word[0] + word[-1] in ("()", "[]")]
+    return 2 * len(units) >= len(words) > 0 or (unfitting > 1 and (len(set(words)) > unfitting or not line.cells[0]))
+
+
+def has_gaps(profile: Profile, names: Sequence[str]) -> bool:
+    """Whether some columns could not be told apart by these names alone."""
+    used = [names[position] if position < len(names) else "" for position in profile.used]
+    return len(set(used)) < len(used) or "" in used
+
+
+def two_tiers(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """The lower names; the upper one where a lower is empty, and both where it repeats. Upper names span rightwards."""
+    counts = Counter(lower)
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    spanning = accumulate((above for above, _ in pairs), lambda left, above: above or left)
+    return [
+        above if not name else f"{group} {name}".strip() if counts[name] > 1 else name
+        for (above, name), group in zip(pairs, spanning, strict=True)
+    ]
+
+
+def one_line(name: str) -> str:
+    return " ".join(tidy(name).split())
+
+
+def name_key(name: str) -> str:
+    """The same for "Body mass" and "body_mass"."""
+    return re.sub(r"[\s_.-]+", "", spelling_key(name))
+
+
+def unnamed(position: int) -> str:
+    return f"column {position + 1}"
+
+
+def distinct_names(given: Sequence[str]) -> list[str]:
+    """The names, with empty ones made up and repeats numbered, never taking a name that is in use."""
+    taken, seen, names = set(given), set(), []
+    next_number: dict[str, int] = {}
+    for position, name in enumerate(given):
+        if not name or name in seen:
+            stem = name = name or unnamed(position)
+            while name in taken:
+                next_number[stem] = next_number.get(stem, 1) + 1
+                name = f"{stem} ({next_number[stem]})"
+        taken.add(name)
+        seen.add(name)
+        names.append(name)
+    return names
