@@ -22,9 +22,13 @@ def export(fit: Fit, name: str, **options: Any) -> str:
         return registry.export(fit, name, **options)
     for option in options.keys() - _DRAWN[name]:
         raise InputError(f"The {name} format has no option called “{option}”. It takes {', '.join(_DRAWN[name])}.")
-    if len(fit.trees) > 1:
-        raise InputError(f"The {name} format shows one tree, and this is a forest of {len(fit.trees):,}. Pick a tree.")
+    check_single(fit, f"The {name} format")
     return (_picture if name == "svg" else _report)(fit, **options)
+
+
+def check_single(fit: Fit, what: str) -> None:
+    if len(fit.trees) > 1:
+        raise InputError(f"{what} is for a single tree, and this is a forest of {len(fit.trees):,}.")
 
 
 def _picture(fit: Fit, direction: Any = None, unfold: bool = False, data: object = None) -> str:

@@ -1,6 +1,7 @@
 """The model file: versioned JSON that is exact when written and untrusted when read. See docs/files.md."""
 
 import json
+import math
 import re
 from dataclasses import replace
 from datetime import datetime
@@ -14,14 +15,13 @@ from pastetree.formats.lean import leaned
 from pastetree.formats.lean import reveals as reveals
 from pastetree.formats.stored import DamageError, Json, checked, entries, parse, record_json, require
 from pastetree.formats.stored_tree import MAX_DEPTH, tree_json, trees_from
-from pastetree.settings import Settings
-from pastetree.table import Field
+from pastetree.settings import MOST_TREES, Settings, settings_from, settings_json
+from pastetree.table import Field, level_text, level_value
 from pastetree.tree import LEAF, Label, Schema
 
 FORMAT = "pastetree-model"
 VERSION = 1
 MAX_BYTES = 200_000_000
-MAX_TREES = 10_000
 
 _KEYS = ("format", "version", "inputs", "target", "classes", "costs", "settings", "notes", "origin", "out_of_bag")
 _MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
@@ -29,9 +29,9 @@ _MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
 
 def write(fit: Fit, lean: bool = False) -> str:
     """`lean` is for links: it leaves out all that neither predicting nor the picture needs."""
-    if len(fit.trees) > MAX_TREES or any(tree.depth > MAX_DEPTH for tree in fit.trees):
+    if len(fit.trees) > MOST_TREES or any(tree.depth > MAX_DEPTH for tree in fit.trees):
         raise InputError(
-            f"A model file holds up to {MAX_TREES:,} trees of up to {MAX_DEPTH:,} levels. "
+            f"A model file holds up to {MOST_TREES:,} trees of up to {MAX_DEPTH:,} levels. "
             "Train fewer trees, or limit their depth."
         )
     fit = leaned(fit) if lean else fit
@@ -44,10 +44,10 @@ def write(fit: Fit, lean: bool = False) -> str:
         "classes": schema.classes,
         "costs": schema.costs,
         # How many processors to use is up to whoever opens the file.
-        "settings": record_json(replace(fit.settings, n_jobs=1)) or None,
+        "settings": settings_json(replace(fit.settings, n_jobs=1)) or None,
         "notes": fit.notes or None,
         "origin": None if fit.origin == "trained" else fit.origin,
-        "out_of_bag": fit.out_of_bag if fit.out_of_bag is not None and np.isfinite(fit.out_of_bag) else None,
+        "out_of_bag": fit.out_of_bag if fit.out_of_bag is not None and math.isfinite(fit.out_of_bag) else None,
         "trees": [tree_json(tree) for tree in fit.trees],
     }
     given = {key: value for key, value in stored.items() if value is not None}
@@ -89,19 +89,27 @@ def _check_version(stored: object) -> None:
 
 def _fit(stored: Json) -> Fit:
     listed = stored.get("trees")
-    if not isinstance(listed, list) or not 1 <= len(listed) <= MAX_TREES:
-        raise DamageError(f"it should hold from 1 to {MAX_TREES:,} trees")
+    if not isinstance(listed, list) or not 1 <= len(listed) <= MOST_TREES:
+        raise DamageError(f"it should hold from 1 to {MOST_TREES:,} trees")
     trees = trees_from(listed, _schema(stored))
     if len(trees) > 1:
         known = (tree.value.size and not np.isnan(tree.value[tree.column == LEAF]).any() for tree in trees)
         require(all(known), "a leaf of the forest has no value")
     return Fit(
         trees=trees,
-        settings=checked(stored.get("settings", {}), Settings, "settings"),
+        settings=_settings(stored),
         notes=checked(stored.get("notes", []), tuple[str, ...], "notes"),
         origin=checked(stored.get("origin", "trained"), Literal["trained", "edited", "imported"], "origin"),
         out_of_bag=checked(stored.get("out_of_bag"), float | None, "out_of_bag"),
     )
+
+
+def _settings(stored: Json) -> Settings:
+    typed = checked(stored.get("settings", {}), Settings, "settings")
+    try:
+        return replace(settings_from(settings_json(typed)), n_jobs=1)
+    except InputError:
+        raise DamageError("a setting is not valid") from None
 
 
 def _schema(stored: Json) -> Schema:
@@ -125,9 +133,19 @@ def _check_field(field: Field) -> None:
     require(0 <= field.position < 10**7 and 0 <= field.sheet_column < 10**7, "a column's position is out of range")
     require(len(set(field.levels)) == len(field.levels), "a category is listed twice")
     require(field.kind == "category" or not field.levels, "a column of numbers or dates has categories")
+    if field.style.made_from != "category":
+        require(all(_stands_for_value(field, level) for level in field.levels), "a category is not a number or date")
     if pattern := field.style.date_format:
         try:
             require(len(pattern) < 100, "a date format is too long")
             datetime.strptime(datetime.fromisoformat("2001-02-03T04:05:06+00:00").strftime(pattern), pattern)
         except (ValueError, re.error):
             raise DamageError("a date format is not valid") from None
+
+
+def _stands_for_value(field: Field, level: str) -> bool:
+    try:
+        value = level_value(field.style, level)
+        return math.isfinite(value) and level_text(field.style, value) == level
+    except (ValueError, TypeError, OverflowError):
+        return False

@@ -15,7 +15,7 @@ _PREFIX = r"(?:[^{|\t]{0,300}?[:=]|[^{|\t,;\[\"']{0,300}?)\s{0,300}+"
 _WRAPPER = r"(?:OrderedDict\(|defaultdict\([^,{]{1,200},\s*)"
 _DICT_START = re.compile(rf"{_PREFIX}({_WRAPPER}?\{{)\s*(?:[\w.]+\()?(?:{STRING}|[-\w.]+)\)?\s*:")
 _BARS_START = re.compile(
-    rf"{_PREFIX}(\|)(?:leaf\| *+(?:\^|\s*+$|\s*+\|(?:#|rows:))|\d+: *[-\d.\[in][^|\n]*+\|(?:\s+\||\s*+$)"
+    rf"{_PREFIX}(\|)(?:leaf\| *+(?:\^|\s*+$|\s*+\|(?:#|rows:))|\d+: *[-\d.\[in][^|\n]*+\|(?:\s+\||\|leaf\||\|\d+:|\s*+$)"
     r"|[^|\n]*(?:<|: \[)[^|\n]*+\| +\|)"
 )
 _LONE_LEAF = re.compile(rf"\s*({STRING}|-?\d[\d.e+-]*|True|False)\s*")
@@ -89,8 +89,10 @@ def _is_table(top: Nest, is_json: bool) -> bool:
         return False
     cells = [cell for nest in nests or [top] for _, cell in nest.entries]
     values = [cell.value for cell in cells if isinstance(cell, Atom)]
-    if len(values) < len(cells) or len(nests) == 1:
+    if len(values) < len(cells):
         return False
+    if len(nests) == 1:  # A question with its leaves, or all that was looked at of a long first column.
+        return is_json and len(values) > 200
     if len({type(value) for value in values if value is not None}) > 1:  # A tree's answers are all of one type.
         return True
     outer, inner = _keys(top), [_keys(nest) for nest in nests]

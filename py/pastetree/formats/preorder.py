@@ -13,7 +13,7 @@ from pastetree.tree import GroupSplit, Label, Split, Tree
 from pastetree.wording import value_text
 
 _TOP_DEPTH = 2
-_PLAIN_NAME = re.compile(r'[^\s|^"](?:[^|^"]*[^\s|^"])?')
+_PLAIN_NAME = re.compile(r'(?!\d+ ?(?::|$))[^\s|^"<\[](?:[^|^"<\[]*[^\s|^"<\[])?')
 _PLAIN_LABEL = re.compile(r'(?![-+.\d]|True$|False$)[^\s|^",#](?:[^|^",#]*[^\s|^",#])?')
 
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from pastetree.errors import InputError
 from pastetree.fit import Fit
 
-DIALECTS = ("sqlite", "postgresql", "duckdb", "mysql", "sqlserver", "bigquery", "spark")
+DIALECTS = ("standard", "sqlite", "postgresql", "duckdb", "mysql", "sqlserver", "bigquery", "spark")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ FORMATS = {
     for row in (
         Format("text", "Indented text", "txt", "text/plain", "text.write"),
         Format("rules", "Rules", "txt", "text/plain", "rules.write"),
-        Format("formula", "Spreadsheet formula", "txt", "text/plain", "formula.write", options=("separator",)),
+        Format("formula", "Spreadsheet formula", "txt", "text/plain", "formula.write", options=("separator", "decimal")),
         Format("sql", "SQL", "sql", "application/sql", "sql.write", holds_forest=True, options=("dialect",)),
         Format("python", "Python", "py", "text/x-python", "python.write", holds_forest=True),
         Format("pmml", "PMML", "pmml", "application/xml", "pmml.write", holds_forest=True),

@@ -1,0 +1,149 @@
+"""A tree or forest as a Python module that needs nothing but the standard library."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+
+from pastetree.fit import Fit
+from pastetree.formats import comparands
+from pastetree.formats.outline import Among, Filled, Line, Test, columns_asked, labels, outline
+from pastetree.formats.python_helpers import HELPERS
+from pastetree.spelling import spelling_key, tidy
+from pastetree.table import Field
+from pastetree.tree import Label, Schema, Tree
+
+MAX_NESTING = 30  # Python takes 100 levels of indentation, and a reader far fewer.
+
+_DOCSTRING = '"""predict(row) takes a dict of cells by column name. A cell that is None or absent is blank."""'
+_RESERVED = frozenset({"row", "math", "tree", *keyword.kwlist})
+
+
+def write(fit: Fit) -> str:
+    schema = fit.trees[0].schema
+    outlines = [outline(tree, _answers(tree, len(fit.trees) > 1), MAX_NESTING) for tree in fit.trees]
+    variables = _variables(schema, columns_asked(outlines))
+    readers = {column: _reader(schema.inputs[column]) for column in variables}
+    predict = ["def predict(row):", *(f"    {variables[column]} = {call}" for column, (_, call) in readers.items())]
+    bodies = [_body(schema, variables, lines) for lines in outlines]
+    helpers = {name for names, _ in readers.values() for name in names}
+    if schema.classes is None and schema.target.kind == "date":
+        helpers.add("_date")
+    if len(bodies) == 1:
+        return _module(["\n".join(predict + bodies[0])], helpers)
+    helpers |= {"_average"} if schema.classes is None else {"_average", "_vote"}
+    return _module(_forest(schema, predict, ", ".join(variables.values()), bodies), helpers)
+
+
+def _module(parts: Sequence[str], helpers: set[str]) -> str:
+    needed = [helper for name, helper in HELPERS.items() if name in helpers]
+    imports = sorted({line for lines, _ in needed for line in lines}, key=lambda line: (line.startswith("from"), line))
+    head = "\n\n".join(filter(None, [_DOCSTRING, "\n".join(imports)]))
+    return "\n\n\n".join([head, *parts, *(source.strip() for _, source in needed)]) + "\n"
+
+
+def _forest(schema: Schema, predict: Sequence[str], arguments: str, bodies: Sequence[list[str]]) -> list[str]:
+    names = [f"_tree_{number}" for number in range(1, len(bodies) + 1)]
+    constants = [f"TREES = [{', '.join(names)}]"]
+    result = f"[tree({arguments}) for tree in TREES]"
+    if schema.classes is None:
+        result = f"_date(_average({result}))" if schema.target.kind == "date" else f"_average({result})"
+    else:
+        result = f"_vote({result})"
+        constants += [f"CLASSES = [{', '.join(_literal(schema, label) for label in schema.classes)}]"]
+        constants += [f"COSTS = {schema.costs!r}"]
+    trees = ["\n".join([f"def {name}({arguments}):", *body]) for name, body in zip(names, bodies, strict=True)]
+    return ["\n".join([*predict, f"    return {result}"]), *trees, "\n".join(constants)]
+
+
+def _answers(tree: Tree, in_forest: bool) -> list[str]:
+    if not in_forest:
+        return [_literal(tree.schema, label) for label in labels(tree)]
+    return [repr(value[0] if tree.schema.classes is None else tuple(value)) for value in tree.value.tolist()]
+
+
+def _literal(schema: Schema, label: Label | None) -> str:
+    if isinstance(label, str):
+        return _string(label)
+    if label is not None and (when := comparands.predicted_moment(schema, label)):
+        return f"_date({label!r})  # {comparands.iso_text(schema.target, when)}"
+    return comparands.number_text(label) if isinstance(label, float) and schema.classes else repr(label)
+
+
+def _string(text: str) -> str:
+    written = repr(text)
+    return written if '"' in text else f'"{written[1:-1]}"'
+
+
+def _tuple(items: Iterable[str]) -> str:
+    listed = list(items)
+    return f"({', '.join(listed)}{',' * (len(listed) == 1)})"
+
+
+def _variables(schema: Schema, columns: Sequence[int]) -> dict[int, str]:
+    """For each column a different name that is as like its own as Python allows."""
+    variables: dict[int, str] = {}
+    taken = set(_RESERVED)
+    for column in columns:
+        words = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", schema.inputs[column].name.lower())).strip("_")
+        stem = next(name for name in (words[:40], f"x_{words[:40]}", "x") if name.isidentifier())
+        options = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+        variables[column] = next(name for name in options if name not in taken)
+        taken.add(variables[column])
+    return variables
+
+
+def _reader(field: Field) -> tuple[list[str], str]:
+    """The helpers that read the field's cell, and the call to the first of them."""
+    kind, style = comparands.cell_kind(field), field.style
+    arguments = [f"row.get({_string(comparands.column_name(field))})"]
+    if kind == "number":
+        helpers = ["_number"]
+        if changes := comparands.replacements(field):
+            changes = changes if style.decimal == "," or (",", "") in changes else [(",", ""), *changes]
+            arguments.append(_tuple(_tuple(map(_string, change)) for change in changes))
+    elif kind == "date":
+        helpers = ["_seconds"]
+        arguments += [_string(style.date_format)] if style.date_format else []
+        if strays := [mark for mark in comparands.blank_marks(field) if re.search(r"\d", mark)]:
+            arguments.append(f"blanks={_tuple(map(_string, strays))}")
+    elif comparands.is_exact(field):
+        helpers = ["_text"]
+        if untidy := [level for level in field.levels if tidy(level) != level]:
+            arguments.append(f"keep={_tuple(map(_string, untidy))}")
+    else:
+        helpers = ["_category", "_text"]
+    return helpers, f"{helpers[0]}({', '.join(arguments)})"
+
+
+def _body(schema: Schema, variables: Mapping[int, str], lines: Sequence[Line[str]]) -> list[str]:
+    body = []
+    for line in lines:
+        indent = "    " * (line.depth + 1)
+        if line.tests:
+            tests = (_test(schema.inputs[test.column], variables[test.column], test) for test in line.tests)
+            body.append(f"{indent}if {' and '.join(tests)}:")
+        if line.answer is not None:
+            body.append(f"{indent}{'    ' if line.tests else ''}return {line.answer}")
+    return body
+
+
+def _test(field: Field, variable: str, test: Test) -> str:
+    if isinstance(test, Filled):
+        return f"not math.isnan({variable})"
+    if isinstance(test, Among):
+        if comparands.cell_kind(field) == "category":
+            levels = (field.levels[code] for code in test.codes)
+            options = [_string(level if comparands.is_exact(field) else spelling_key(level)) for level in levels]
+        else:
+            options = [_held(field, value) for value in comparands.held_values(field, test)]
+        return f"{variable} == {options[0]}" if len(options) == 1 else f"{variable} in {_tuple(options)}"
+    operator, value = (comparands.operator(test), test.threshold) if field.kind == "date" else comparands.shortest(test)
+    return f"{variable} {operator} {_held(field, value)}"
+
+
+def _held(field: Field, value: float) -> str:
+    if comparands.cell_kind(field) == "number":
+        return comparands.number_text(value)
+    return f'_seconds("{comparands.iso_text(field, comparands.moment(field, value))}")'

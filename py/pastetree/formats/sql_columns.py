@@ -1,0 +1,132 @@
+"""How SQL reads one column and tests it. A column is cleaned only as far as its training cells needed."""
+
+import re
+from datetime import datetime, time
+
+from pastetree.formats import comparands
+from pastetree.formats.dialects import Dialect
+from pastetree.formats.outline import Among, Cut, Filled, Test
+from pastetree.table import Field
+
+_TRUTH = {"false": False, "true": True}
+_YES_OR_NO = {"no": False, "yes": True, "f": False, "t": True}
+
+
+def number_literal(number: float) -> str:
+    """A long decimal is written with an exponent, or a database would hold it as a decimal and then round it."""
+    text = comparands.number_text(number)
+    return text if "e" in text or len(text.strip("-0.").replace(".", "")) <= 15 else f"{number:.17g}e0"
+
+
+def moment_literal(dialect: Dialect, field: Field, when: datetime) -> str:
+    """As text it is a prefix of every longer way to write that moment, so it sorts right where dates are text."""
+    is_time = field.style.clock == "time"
+    text = comparands.iso_text(field, when) if is_time or dialect.dates_may_be_text else str(when)
+    template = dialect.time_literal if is_time else dialect.date_literal
+    return template.format(dialect.string(text.rstrip("0") if when.microsecond else text))
+
+
+class SqlColumn:
+    def __init__(self, dialect: Dialect, field: Field, index: int) -> None:
+        self._dialect, self._field, self._kind = dialect, field, comparands.cell_kind(field)
+        self._name = dialect.name(comparands.column_name(field))
+        self._text = dialect.text.format(self._name)
+        self._marks = comparands.blank_marks(field)
+        self._spellings = comparands.Spellings(field, lambda text: text.strip(" "), dialect.lowers_ascii_only)
+        # The cell as what it stands for, and NULL for a blank.
+        self._value = {"number": self._number, "date": self._date, "category": self._category}[self._kind]()
+        self.definition: str | None = None  # For a SELECT that reads the cell once, so that the tests stay short.
+        if dialect.nests_selects and self._kind != "category" and self._value != self._name:
+            # PostgreSQL keeps 63 bytes of a name, so what makes it different comes first.
+            alias = dialect.name(f"{index + 1}: {field.name[:40]}")
+            self.definition, self._value = f"{self._value} AS {alias}", alias
+
+    def test(self, test: Test) -> str:
+        if isinstance(test, Filled):
+            return f"{self._value} IS NOT NULL"
+        if isinstance(test, Among):
+            options = list(dict.fromkeys(self._options(test)))
+            return f"{self._value} = {options[0]}" if len(options) == 1 else f"{self._value} IN ({', '.join(options)})"
+        if self._kind == "date":
+            return self._date_cut(test)
+        operator, number = comparands.shortest(test)
+        return f"{self._value} {operator} {number_literal(number)}"
+
+    def unreadable(self) -> str | None:
+        """A test for a date in a layout that the database cannot read, which must not pass for a blank."""
+        if self._kind != "date" or not comparands.has_own_date_layout(self._field):
+            return None
+        blanks = ", ".join(map(self._dialect.string, ["", *self._marks]))
+        return f"TRIM({self._text}) NOT IN ({blanks}) AND {self._value} IS NULL"
+
+    def _number(self) -> str:
+        dialect, changes = self._dialect, comparands.replacements(self._field)
+        as_it_is = dialect.number.format(self._name, self._text)
+        cleaned = self._text
+        for old, new in changes:
+            cleaned = f"REPLACE({cleaned}, {dialect.string(old)}, {dialect.string(new)})"
+        from_text = dialect.number.format(cleaned, cleaned)
+        if not changes:
+            return as_it_is if dialect.always_reads or self._marks else self._name
+        if dialect.is_text:
+            is_text = dialect.is_text.format(self._name)
+        elif (".", "") in changes:
+            return self._name  # Without the column's type, there is no telling the text 1.250 from the number 1.25.
+        else:
+            is_text = f"{cleaned} <> {self._text}"
+        return f"CASE WHEN {is_text} THEN {from_text} ELSE {as_it_is} END"
+
+    def _date(self) -> str:
+        dialect, is_time = self._dialect, self._field.style.clock == "time"
+        template, own_layout = dialect.time if is_time else dialect.date, comparands.has_own_date_layout(self._field)
+        if not own_layout and not self._marks:
+            return template.format(self._name) if dialect.always_reads else self._name
+        text = f"TRIM({self._text})"
+        is_iso = f"{text} LIKE '%_:__%' AND UPPER({text}) NOT LIKE '%M%'" if is_time else f"{text} LIKE '____-__-__%'"
+        parsed = own_layout and dialect.parse_date(self._text, self._field.style.date_format)
+        otherwise = f" ELSE {template.format(parsed)}" if parsed else ""
+        return f"CASE WHEN {is_iso} THEN {template.format(self._name)}{otherwise} END"
+
+    def _category(self) -> str:
+        # A database may have made numbers, dates or booleans of categories that look like them.
+        looks_typed = all(
+            re.fullmatch(r"[-+\d.:/ ]+", level) or level.lower() in _TRUTH | _YES_OR_NO for level in self._field.levels
+        )
+        value = self._text if looks_typed or self._dialect.always_text else self._name
+        value = f"TRIM({value})" if self._spellings.trims else value
+        return self._dialect.exact.format(f"LOWER({value})" if self._spellings.lowers else value)
+
+    def _options(self, test: Among) -> list[str]:
+        if self._kind == "category":
+            texts = self._spellings.of(test)
+            return [self._dialect.string(text) for text in (*texts, *self._as_booleans(texts))]
+        held = comparands.held_values(self._field, test)
+        if self._kind == "number":
+            return [number_literal(number) for number in held]
+        moments = [comparands.moment(self._field, seconds) for seconds in held]
+        options = [moment_literal(self._dialect, self._field, when) for when in moments]
+        if self._dialect.dates_may_be_text:
+            digits = "milliseconds" if self._dialect.ticks == 1_000 else "auto"
+            start = len("1970-01-01 ") if self._field.style.clock == "time" else 0
+            options += [self._dialect.string(when.isoformat(" ", digits)[start:]) for when in moments]
+        return options
+
+    def _as_booleans(self, texts: list[str]) -> list[str]:
+        """The texts of the same categories in a column that the database holds as booleans."""
+        meanings = _TRUTH | _YES_OR_NO if self._dialect.imports_yes_as_true else _TRUTH
+        levels = [level.lower() for level in self._field.levels]
+        if not all(level in meanings for level in levels) or len(set(map(meanings.get, levels))) < len(levels):
+            return []
+        truths = [meanings[text.lower()] for text in texts if text.lower() in meanings]
+        digits = [str(int(truth)) for truth in truths if self._dialect.booleans_are_digits]
+        return [*(str(truth).lower() for truth in truths), *digits]
+
+    def _date_cut(self, cut: Cut) -> str:
+        when = comparands.moment(self._field, cut.threshold, self._dialect.ticks)
+        test = f"{self._value} {comparands.operator(cut)} {moment_literal(self._dialect, self._field, when)}"
+        is_bare = self._dialect.dates_may_be_text and not self._dialect.always_reads
+        if is_bare and self._field.style.clock == "date" and when.time() != time():
+            # Beside a DATE column a bare string loses its time, so that day is settled apart.
+            day = self._dialect.string(when.date().isoformat())
+            return f"({test} OR {self._value} = {day})" if cut.below else f"{test} AND {self._value} <> {day}"
+        return test
