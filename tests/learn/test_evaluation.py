@@ -61,7 +61,7 @@ def test_choosing_the_size_does_not_flatter_the_score():
     tables = [noise(60, seed) for seed in range(12)]
     honest = np.mean([evaluate(data, prune="cv").score for data in tables])
     flattered = np.mean([max(finish(learn(*posed(data, max_depth=3, prune="cv"))).sizes.scores) for data in tables])
-    assert honest < 0.55 < flattered
+    assert honest < np.mean([evaluate(data, max_depth=0).baseline for data in tables]) < flattered - 0.02
 
 
 def test_noise_is_called_noise():

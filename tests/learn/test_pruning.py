@@ -48,6 +48,14 @@ def test_curve_is_that_of_pruning_each_fold_in_turn(make, weights):
     assert sizes.leaves[0] == 1
 
 
+def test_long_sequence_is_thinned_but_keeps_its_ends_and_the_choice():
+    fit = sized(amounts(1000))
+    leaves = fit.sizes.leaves
+    assert len(leaves) <= 100
+    assert (leaves[0], leaves[fit.sizes.chosen], leaves[-1]) == (1, fit.trees[0].n_leaves, 1000)
+    assert max(fit.sizes.scores) == fit.sizes.scores[fit.sizes.chosen]
+
+
 def test_error_of_an_accuracy_is_binomial():
     sizes = sized(classes(150)).sizes
     assert sizes.errors == pytest.approx([np.sqrt(score * (1 - score) / 150) for score in sizes.scores])

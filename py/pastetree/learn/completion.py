@@ -17,7 +17,7 @@ from pastetree.learn.tally import recount
 from pastetree.learn.targets import as_classes
 from pastetree.nodes import build_tree, list_nodes
 from pastetree.routing import used_inputs
-from pastetree.table import Column, Field, Table, blanks
+from pastetree.table import Column, Table, blanks
 from pastetree.tree import LEAF, GroupSplit, Path, ThresholdSplit, Tree, path_text
 from pastetree.unknowns import are_numbered, is_unnamed
 from pastetree.wording import branch_text, count_text, list_text
@@ -88,30 +88,37 @@ def _named_sources(tree: Tree, problem: Problem) -> dict[int, int]:
 
 def _with_written_ranges(tree: Tree, problem: Problem, sources: Mapping[int, int]) -> Tree:
     """Keys such as "<=30" and ">30" were read as a threshold, but may be the very categories of the table."""
+    ranges = {
+        column: {"".join(level.split()).replace("≤", "<=").replace("≥", ">="): level for level in field.levels}
+        for column, field in enumerate(problem.schema.inputs)
+        if any(level.startswith(("<", "≤")) for level in field.levels)
+    }
+    if not ranges:
+        return tree
     inputs, nodes = list(tree.schema.inputs), list_nodes(tree)
-    for used, source in sources.items():
-        given = problem.schema.inputs[source]
-        if inputs[used].kind != "number" or given.kind != "category" or given.style.made_from != "category":
+    for node in nodes:
+        if not isinstance(split := node.split, ThresholdSplit):
             continue
-        own = [node for node in nodes if isinstance(node.split, ThresholdSplit) and node.split.column == used]
-        splits = [_as_groups(node.split, given) for node in own if isinstance(node.split, ThresholdSplit)]
-        if all(splits):
-            inputs[used] = replace(inputs[used], kind="category", levels=given.levels)
-            for node, split in zip(own, splits, strict=True):
-                node.split = split
+        offered = [ranges.get(sources[split.column], {})] if split.column in sources else ranges.values()
+        if sides := next(filter(None, (_sides_among(split.threshold, levels) for levels in offered)), None):
+            field = inputs[split.column]
+            inputs[split.column] = field = replace(field, levels=tuple(dict.fromkeys([*field.levels, *sides])))
+            groups = tuple((field.levels.index(side),) for side in sides)
+            node.split = GroupSplit(split.column, groups, split.otherwise, split.saw_blanks)
+    still_cut = {node.split.column for node in nodes if isinstance(node.split, ThresholdSplit)}
+    if any(inputs[column].levels for column in still_cut):
+        return tree
+    inputs = [replace(field, kind="category") if field.levels else field for field in inputs]
     return build_tree(replace(tree.schema, inputs=tuple(inputs)), nodes)
 
 
-def _as_groups(split: ThresholdSplit, field: Field) -> GroupSplit | None:
-    code_of = {
-        "".join(level.split()).replace("≤", "<=").replace("≥", ">="): code for code, level in enumerate(field.levels)
-    }
-    for signs, value in ((("<", ">="), split.threshold), (("<=", ">"), math.nextafter(split.threshold, -math.inf))):
+def _sides_among(threshold: float, levels: Mapping[str, str]) -> list[str]:
+    """The two categories that spell the threshold's sides, or none. `levels` is keyed by their plainest spelling."""
+    for signs, value in ((("<", ">="), threshold), (("<=", ">"), math.nextafter(threshold, -math.inf))):
         for amount in (repr(value), repr(value).removesuffix(".0")):
-            if all(sign + amount in code_of for sign in signs):
-                groups = tuple((code_of[sign + amount],) for sign in signs)
-                return GroupSplit(split.column, groups, split.otherwise, split.saw_blanks)
-    return None
+            if all(sign + amount in levels for sign in signs):
+                return [levels[sign + amount] for sign in signs]
+    return []
 
 
 def _find_unnamed(tree: Tree, problem: Problem, sources: dict[int, int], choices: Mapping[str, str]) -> list[Question]:

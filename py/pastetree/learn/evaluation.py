@@ -8,6 +8,7 @@ import numpy as np
 from pastetree.arrays import Floats, Integers, Values
 from pastetree.fit import Advice, Fit
 from pastetree.learn import scores
+from pastetree.learn.advice import advise
 from pastetree.learn.folds import copy_groups
 from pastetree.learn.holdout import STAGE, Validation, answers, validate, validate_fixed
 from pastetree.learn.importance import importance_in
@@ -82,6 +83,15 @@ def assess(validation: Validation) -> Work[Evaluation]:
     advice = tuple(cautions(result, validation, guess, copies=len(tested) - 1 - int(groups.max())))
     notes = (*(each.sentence for each in advice), procedure(validation))
     return replace(result, headline=headline(result, validation, guess), notes=notes, advice=advice)
+
+
+def with_table_notes(result: Evaluation) -> Work[Evaluation]:
+    """For a score that is shown without its tree's notes: a perfect one must not hide the leak behind it."""
+    problem = result._validation.training
+    found = yield from advise(problem, result._validation.settings)
+    advice = sorted([*problem.advice, *found, *result.advice], key=lambda each: not each.warning)
+    notes = dict.fromkeys([*(each.sentence for each in advice), *result.notes])
+    return replace(result, notes=tuple(notes), advice=tuple(advice))
 
 
 def _of_numbers(validation: Validation, predicted: Floats, n_rows: float) -> Evaluation:

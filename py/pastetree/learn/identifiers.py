@@ -23,7 +23,7 @@ def why_set_aside(field: Field, values: Values) -> str | None:
     if field.kind == "date" or (field.kind == "number" and not named):
         return None
     filled = values[~blanks(values)]
-    distinct = np.unique(filled)
+    distinct = np.flatnonzero(np.bincount(filled)) if field.kind == "category" else np.unique(filled)
     if field.kind == "number" and (distinct != np.floor(distinct)).any():
         return None
     all_differ = len(distinct) == len(filled)

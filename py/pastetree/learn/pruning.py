@@ -21,6 +21,8 @@ from pastetree.tree import LEAF, Tree
 Grower = Callable[[Problem, Settings, Sequence[Integers | None]], Work[list[Tree]]]
 
 FOLDS = 10
+_OFFERED = 50  # This many of the smallest sizes are kept, and as many of the rest.
+_BATCH_NODES = 30_000
 _STAGE = "Choosing the size"
 
 
@@ -29,27 +31,26 @@ def grow_and_size(problem: Problem, settings: Settings, grower: Grower) -> Work[
     fold = folds(problem, FOLDS, settings.seed)
     held_out = [fold == index for index in range(fold.max() + 1)] if fold.any() else []
     samples = [None, *((~rows).astype(np.int8) for rows in held_out)]
-    grown = yield from part(grower(problem, settings, samples), _STAGE, 0, 0.9)
-    tree, *fold_trees = with_collapse(grown)
+    grown = yield from part(grower(problem, settings, samples), _STAGE, 0, 0.85)
+    tree, *fold_trees = yield from part(_in_batches(grown), _STAGE, 0.85, 0.95)
 
-    # Size k keeps the splits that collapse at steps[k] or later. It stands for the prices down to the next step.
-    steps = np.concatenate([[np.inf], np.unique(tree.collapse[tree.column != LEAF])[::-1]])
-    prices = np.concatenate([[np.inf], np.sqrt(steps[1:]) * np.sqrt(np.append(steps[2:], 0.0))[: len(steps) - 1]])
-    prices[steps == 0] = -1  # Even splits that gain nothing are kept in the largest tree.
+    steps, prices = _steps_and_prices(tree)
     totals = np.zeros((2, len(steps)))
     for index, (fold_tree, rows) in enumerate(zip(fold_trees, held_out, strict=True)):
-        yield Progress(_STAGE, 0.9 + 0.1 * index / len(held_out))
+        yield Progress(_STAGE, 0.95 + 0.05 * index / len(held_out))
         totals += _loss_at_prices(fold_tree, problem, np.flatnonzero(rows), prices)
-
     mean_loss, mean_square = totals / problem.row_weights.sum()
     scores = score_of_loss(problem, mean_loss)
     errors = scores - score_of_loss(problem, mean_loss + standard_error(problem, mean_loss, mean_square))
+
+    chosen = len(steps) - 1 if settings.prune == "none" else choose_size(scores, errors, settings.prune == "1se")
+    offered = _worth_offering(len(steps), chosen)
     sizes = Sizes(
-        leaves=tuple(_leaves_at(tree, steps).tolist()),
-        scores=tuple(scores.tolist()),
-        errors=tuple(errors.tolist()),
-        chosen=len(steps) - 1 if settings.prune == "none" else choose_size(scores, errors, settings.prune == "1se"),
-        tree_at=partial(_tree_at, tree, steps),
+        leaves=tuple(_leaves_at(tree, steps)[offered].tolist()),
+        scores=tuple(scores[offered].tolist()),
+        errors=tuple(errors[offered].tolist()),
+        chosen=int(np.searchsorted(offered, chosen)),
+        tree_at=partial(_tree_at, tree, steps[offered]),
     )
     return Fit((sizes.tree_at(sizes.chosen),), settings, sizes=sizes)
 
@@ -58,6 +59,32 @@ def choose_size(scores: Floats, errors: Floats, within_one_error: bool) -> int:
     """The smallest of the sizes that score best, or that come within one standard error of it."""
     best = int(np.argmax(scores >= scores.max() - 1e-12))
     return int(np.argmax(scores >= scores[best] - errors[best] - 1e-12)) if within_one_error else best
+
+
+def _in_batches(trees: list[Tree]) -> Work[list[Tree]]:
+    """`with_collapse`, which is quickest on many small trees at once but must pause between large ones."""
+    size, done = max(_BATCH_NODES // len(trees[0]), 1), []
+    for start in range(0, len(trees), size):
+        yield Progress(_STAGE, start / len(trees))
+        done += with_collapse(trees[start : start + size])
+    return done
+
+
+def _steps_and_prices(tree: Tree) -> tuple[Floats, Floats]:
+    """Size k keeps the splits that collapse at steps[k] or later, and the folds' trees are pruned at prices[k].
+
+    That size is best from its own step down to the next, so its price is their geometric mean.
+    """
+    steps = np.unique(tree.collapse[tree.column != LEAF])[::-1]
+    prices = np.sqrt(steps) * np.sqrt(np.append(steps, 0.0)[1:])
+    prices[steps == 0] = -1  # The largest tree keeps even the splits that gain nothing.
+    return np.append(np.inf, steps), np.append(np.inf, prices)
+
+
+def _worth_offering(n_sizes: int, chosen: int) -> Integers:
+    """A large regression tree has thousands of sizes, far more than a chart or a slider can show."""
+    larger = np.geomspace(min(_OFFERED, n_sizes), n_sizes, _OFFERED).round().astype(np.intp) - 1
+    return np.unique(np.concatenate([np.arange(min(_OFFERED, n_sizes)), larger, [chosen]]))
 
 
 def _tree_at(tree: Tree, steps: Floats, index: int) -> Tree:

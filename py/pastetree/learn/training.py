@@ -17,6 +17,9 @@ from pastetree.progress import Work, part
 from pastetree.settings import Settings
 from pastetree.tree import Tree
 
+# Finding a tie means searching the top node again, and larger tables only tie where a column is repeated.
+_MOST_CELLS_FOR_TIES = 50_000
+
 
 def train(problem: Problem, settings: Settings) -> Work[Fit]:
     """The fit that the user sees."""
@@ -57,7 +60,16 @@ def grow_cart(problem: Problem, settings: Settings) -> Work[Fit]:
 
 
 def _tie_at_top(fit: Fit, problem: Problem) -> list[str]:
-    return []
+    from pastetree.learn.working import explain
+
+    if len(fit.trees) > 1 or len(fit.trees[0]) == 1 or len(problem) * len(problem.columns) > _MOST_CELLS_FOR_TIES:
+        return []
+    working = explain(fit, problem, ())
+    return (
+        [f"The top split was a tie. {working.tie}"]
+        if any(each.chosen and each.tied for each in working.options)
+        else []
+    )
 
 
 def _grow_samples(problem: Problem, settings: Settings, samples: Sequence[Integers | None]) -> Work[list[Tree]]:

@@ -22,6 +22,7 @@ from pastetree.tree import LEAF
 
 MIN_CASES = 2
 _AVERAGE_SLACK = 1e-3  # How far a gain may fall short of the average.
+_CLOSE = 1e-5
 _MANY_VALUES = 0.3  # A column with this many categories for each row of the table is left out of the average.
 
 
@@ -89,9 +90,9 @@ def grow(problem: Problem, settings: Settings, rows: Integers | None = None) -> 
 
 
 def score(cases: Cases, settings: Settings, node_rows: Sequence[Integers]) -> Work[Ratios]:
-    figures = yield from survey(cases, node_rows, partial(_measure, min_cases=settings.min_leaf or MIN_CASES))
+    figures = yield from survey(cases, node_rows, partial(_measure, cases, min_cases=settings.min_leaf or MIN_CASES))
     n_splits, plain_gain, gain, split_information, low_rank, high_rank = figures
-    many = np.array([len(field.levels) for field in cases.problem.schema.inputs]) >= _MANY_VALUES * len(cases.problem)
+    many = np.array([len(field.levels) for field in cases.problem.schema.inputs]) >= _MANY_VALUES * cases.sizes.sum()
     return Ratios(n_splits, plain_gain, gain, split_information, low_rank, high_rank, many & ~many.all())
 
 
@@ -100,7 +101,7 @@ def fewest_a_side(known: Floats, n_classes: int, min_cases: int) -> Floats:
     return np.maximum(np.minimum(0.1 * known / n_classes, 25), min_cases)
 
 
-def cut_gains(cells: Cells, min_cases: int) -> Floats:
+def cut_gains(cases: Cases, cells: Cells, min_cases: int) -> Floats:
     """For each cell of a column of numbers, the gain of a threshold just above it, or -inf if that is not allowed."""
     known = ~cells.blank
     below, total = cells.running(cells.class_weights), cells.total(cells.class_weights * known[:, None])
@@ -108,6 +109,7 @@ def cut_gains(cells: Cells, min_cases: int) -> Floats:
     known_size, size_below = cells.total(cells.sizes * known), cells.running(cells.sizes)
     fewest = fewest_a_side(known_size, below.shape[1], min_cases)[cells.segment]
     allowed = np.minimum(size_below, known_size[cells.segment] - size_below) > fewest - TOLERANCE
+    allowed &= ~_too_close(cases, cells)
     saved = _information(total)[cells.segment] - _information(below) - _information(above)
     return np.where(allowed, saved / cells.total(cells.weights)[cells.segment], -np.inf)
 
@@ -140,8 +142,22 @@ def with_blanks_placed(cases: Cases, question: Question, rows: Integers) -> Ques
     return Question(question.column, best, question.threshold, question.gap)
 
 
-def _measure(cells: Cells, min_cases: int) -> list[Values]:
-    return _measure_categories(cells, min_cases) if cells.categories else _measure_numbers(cells, min_cases)
+def _too_close(cases: Cases, cells: Cells) -> Flags:
+    """J48 never cuts between values that are very close. Nor do we, unless most of a column's values are so close."""
+    found = np.zeros(len(cells.rank), dtype=bool)
+    for index, column in enumerate(cells.columns):
+        values = cases.ranked(column)[0]
+        if 0 < np.count_nonzero(values[:-1] + _CLOSE >= values[1:]) < (len(values) - 1) / 2:
+            own = cells.of_column(index)
+            held = values.take(cells.rank[own], mode="clip")
+            found[own][:-1] = held[:-1] + _CLOSE >= held[1:]
+    return found
+
+
+def _measure(cases: Cases, cells: Cells, min_cases: int) -> list[Values]:
+    if cases.problem.schema.inputs[cells.columns[0]].kind == "category":
+        return _measure_categories(cells, min_cases)
+    return _measure_numbers(cells, cut_gains(cases, cells, min_cases))
 
 
 def _measure_categories(cells: Cells, min_cases: int) -> list[Values]:
@@ -154,9 +170,8 @@ def _measure_categories(cells: Cells, min_cases: int) -> list[Values]:
     return [cells.total(known & (cells.sizes >= min_cases)) >= 2, gain, gain, split_information, no_rank, no_rank]
 
 
-def _measure_numbers(cells: Cells, min_cases: int) -> list[Values]:
-    gains, weight = cut_gains(cells, min_cases), cells.total(cells.weights)
-    n_splits = cells.total(np.isfinite(gains))
+def _measure_numbers(cells: Cells, gains: Floats) -> list[Values]:
+    n_splits, weight = cells.total(np.isfinite(gains)), cells.total(cells.weights)
     near_best = gains >= -cells.least(-gains)[cells.segment] - TOLERANCE
     cut = cells.least(np.where(near_best, np.arange(len(gains)), len(gains)))
     plain_gain = np.where(n_splits > 0, gains[cut], 0)

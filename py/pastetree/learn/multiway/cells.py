@@ -65,7 +65,7 @@ class Cells:
     blank: Flags
     sizes: Floats
     class_weights: Floats  # cells x classes
-    categories: bool  # Whether the columns hold categories. They are all of one kind.
+    columns: Sequence[int]  # They all hold categories, or none does.
 
     @cached_property
     def starts(self) -> Integers:
@@ -76,6 +76,11 @@ class Cells:
     def weights(self) -> Floats:
         totals: Floats = self.class_weights.sum(axis=1)
         return totals
+
+    def of_column(self, index: int) -> slice:
+        """The cells of one of `columns`."""
+        n_nodes = len(self.starts) // len(self.columns)
+        return slice(*np.searchsorted(self.segment, [index * n_nodes, (index + 1) * n_nodes]).tolist())
 
     def total(self, by_cell: Values) -> Floats:
         return np.add.reduceat(by_cell, self.starts, axis=0, dtype=np.float64)
@@ -109,7 +114,7 @@ def tabulate(cases: Cases, node_rows: Sequence[Integers], columns: Sequence[int]
         blank=rank == blank_rank[segment // n_nodes],
         sizes=sizes,
         class_weights=cases.class_weights(repeated, cell, len(cell_keys)),
-        categories=cases.problem.schema.inputs[columns[0]].kind == "category",
+        columns=columns,
     )
 
 

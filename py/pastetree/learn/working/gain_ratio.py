@@ -83,7 +83,7 @@ class C45(Multiway):
 
     def curve(self, column: int) -> tuple[Floats, Floats]:
         cells = tabulate(self.cases, [self.place.rows], [column])
-        gains = c45.cut_gains(cells, self.min_cases)
+        gains = c45.cut_gains(self.cases, cells, self.min_cases)
         cuts = np.flatnonzero(np.isfinite(gains))
         return c45.thresholds(self.cases, column, cells.rank[cuts], cells.rank[cuts + 1])[0], gains[cuts]
 

@@ -29,6 +29,7 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
     place = locate(fit, problem, path, tree_index)
     rule, split = rule_at(place), place.split
     remark, notes = place.tree.remarks.get(place.node, ""), reasons.notes(fit, place, tree_index)
+    notes += [rule.unit_note] if rule.unit_note else []
     if not len(place.rows):
         decision = "No row comes here." + (
             " The leaf answers as the node above it does." if fit.origin == "trained" else ""
@@ -38,9 +39,8 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
         )
 
     ranking = [] if place.is_pure and split is None else rule.ranking()
-    open_to = [entry for entry in ranking if entry.figures and not entry.objection]
-    tied = [entry for entry in open_to if abs(entry.figures[-1] - open_to[0].figures[-1]) <= rule.tolerance]
-    best = open_to[0] if open_to else None
+    tied = _best_entries(rule, ranking)
+    best = tied[0] if tied else None
     own = _own_entry(rule, ranking, split) if split else None
     listed = [entry for rank, entry in enumerate(ranking) if rank < MOST_OPTIONS or entry is own]
     if len(listed) > MOST_WORKED:
@@ -68,6 +68,13 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
     )
 
 
+def tie_at(fit: Fit, problem: Problem, path: Path) -> str:
+    """`Working.tie`, without the cost of the rest."""
+    rule = rule_at(locate(fit, problem, path))
+    split = rule.place.split
+    return reasons.tie_text(rule, _best_entries(rule, rule.ranking())) if split and len(rule.place.rows) else ""
+
+
 def threshold_curve(fit: Fit, problem: Problem, path: Path, column: str, tree_index: int = 0) -> Curve:
     """The score of each threshold that the method tries in a column at a node."""
     place = locate(fit, problem, path, tree_index)
@@ -93,6 +100,12 @@ def growth_order(fit: Fit, tree_index: int = 0) -> list[int]:
     if settings.max_leaves is None:
         return [int(node) for node in np.flatnonzero(tree.column != LEAF)]
     return best_first(tree, "entropy" if settings.method in MULTIWAY else settings.criterion or "gini")
+
+
+def _best_entries(rule: Rule, ranking: list[Entry]) -> list[Entry]:
+    """The column that the method chooses, if any, and those that tie with it."""
+    open_to = [entry for entry in ranking if entry.figures and not entry.objection]
+    return open_to[:1] + [entry for entry in open_to[1:] if rule.are_tied(entry, open_to[0])]
 
 
 def _own_entry(rule: Rule, ranking: list[Entry], split: Split) -> Entry:

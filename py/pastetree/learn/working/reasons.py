@@ -24,7 +24,7 @@ def why_split(fit: Fit, rule: Rule, own: Entry, best: Entry | None) -> str:
         return (
             f"The node splits on {name} ({score}), where the method itself would make no split.{_why_not(fit, place)}"
         )
-    if abs(own.figures[-1] - best.figures[-1]) <= rule.tolerance and not own.objection:
+    if rule.are_tied(own, best) and not own.objection:
         return f"The node splits on {name}, which shares {rule.best_is} ({score})."
     other = "another split of the same column" if own.column == best.column else _name(place, best)
     return (

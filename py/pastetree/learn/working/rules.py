@@ -1,7 +1,8 @@
 """What the working needs of a method, and the working of the methods that split in two."""
 
+import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from pastetree.arrays import Flags, Floats
 from pastetree.learn.cart.candidates import best_splits, threshold_gains
 from pastetree.learn.criteria import TIE_TOLERANCE
 from pastetree.learn.places import Place
+from pastetree.learn.problem import Problem
 from pastetree.learn.working.arithmetic import MOST_TERMS, Measure, Parts, number, share_out
 from pastetree.learn.working.sheet import Step
 from pastetree.questions import question_text
@@ -44,6 +46,8 @@ class Rule(ABC):
 
     def __init__(self, place: Place) -> None:
         self.place = place
+        self.problem = place.problem
+        self.unit_note = ""  # Says so where the sums are not in the target's own unit.
 
     @abstractmethod
     def ranking(self) -> list[Entry]:
@@ -72,7 +76,7 @@ class Rule(ABC):
     @property
     def weights(self) -> Floats:
         """Of each row of the problem."""
-        problem = self.place.problem
+        problem = self.problem
         return problem.row_weights if problem.split_weights is None else problem.split_weights
 
     @cached_property
@@ -82,7 +86,7 @@ class Rule(ABC):
     def parts(self, split: Split | None, among: Flags | slice = slice(None)) -> Parts:
         rows = self.place.rows[among]
         taken = np.zeros(len(rows), dtype=np.intp) if split is None else self.place.branches(split)[among]
-        return share_out(self.measure, taken, self.place.problem.target[rows], self.weights[rows])
+        return share_out(self.measure, taken, self.problem.target[rows], self.weights[rows])
 
     def names(self, split: Split, parts: Parts) -> list[str]:
         """Those of the branches that are written out."""
@@ -102,8 +106,11 @@ class Rule(ABC):
         after = self.whole.impurity - gain
         return (after if after > self.tolerance else 0.0), (gain if gain > self.tolerance else 0.0)
 
+    def are_tied(self, one: Entry, other: Entry) -> bool:
+        return abs(one.figures[-1] - other.figures[-1]) <= self.tolerance
+
     def has_one_value(self, column: int) -> bool:
-        values = self.place.problem.columns[column][self.place.rows]
+        values = self.problem.columns[column][self.place.rows]
         return bool((values == values[0]).all() or blanks(values).all())
 
 
@@ -122,17 +129,20 @@ class Binary(Rule):
             "rows. The highest gain wins."
         )
         self.headings = (f"{self.measure} after", "Gain")
+        if self.measure == "Variance":
+            unit, self.unit_note = _unit(self.problem)
+            self.problem = replace(self.problem, target=self.problem.target / unit)
 
     @cached_property
     def _candidates(self) -> dict[int, tuple[Split, float]]:
-        found = best_splits(self.place.problem, self.place.rows, self.place.settings)
+        found = best_splits(self.problem, self.place.rows, self.place.settings)
         return {candidate.split.column: (candidate.split, candidate.gain) for candidate in found}
 
     def ranking(self) -> list[Entry]:
         too_few = f"No split leaves {count_text(self.place.settings.min_leaf or 1, 'row')} on each side."
         return [Entry(column, self.gain_figures(gain)) for column, (_, gain) in self._candidates.items()] + [
             Entry(column, objection=SAME_VALUE if self.has_one_value(column) else too_few)
-            for column in range(len(self.place.problem.columns))
+            for column in range(len(self.problem.columns))
             if column not in self._candidates
         ]
 
@@ -140,7 +150,19 @@ class Binary(Rule):
         return self._candidates[column][0]
 
     def curve(self, column: int) -> tuple[Floats, Floats]:
-        return threshold_gains(self.place.problem, self.place.rows, column, self.place.settings)
+        return threshold_gains(self.problem, self.place.rows, column, self.place.settings)
+
+
+def _unit(problem: Problem) -> tuple[float, str]:
+    """What a numeric target is divided by, so that its squares can be read and do not overflow."""
+    target = problem.schema.target
+    if target.kind == "date" and target.style.clock != "time":
+        return 86_400, f"In the sums, “{target.name}” is counted in days since 1970."
+    power = round(math.log10(problem.target_scale))
+    if abs(power) < 100:
+        return 1, ""
+    power = max(-300, min(power, 300))
+    return 10.0**power, f"In the sums, “{target.name}” is in units of 1e{power}."
 
 
 def clipped(text: str) -> str:

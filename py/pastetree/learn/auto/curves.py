@@ -1,0 +1,45 @@
+"""Score against size, measured by growing the tree again without some rows and testing it on those."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pastetree.arrays import Flags, Floats
+from pastetree.learn.auto.subtrees import Subtrees
+from pastetree.learn.folds import folds
+from pastetree.learn.problem import Problem
+from pastetree.learn.scores import score_of_loss, standard_error
+from pastetree.progress import Progress, Work
+
+FOLDS = 5
+_ENOUGH_ROWS = 4000  # Once this many have been held out, the scores are steady and further folds are left out.
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    subtrees: Subtrees
+    scores: Floats  # One for each subtree: accuracy or R².
+    errors: Floats
+
+
+def training_rows(problem: Problem, seed: int) -> list[Flags]:
+    """The rows outside each fold that is to be tested."""
+    fold = folds(problem, FOLDS, seed)
+    count = min(int(fold.max()) + 1, -(-FOLDS * _ENOUGH_ROWS // len(problem)))
+    return [fold != index for index in range(count)] if fold.any() else []
+
+
+def measure(subtrees: Subtrees, problem: Problem, trials: Sequence[tuple[Subtrees, Flags]]) -> Work[Curve]:
+    """Each trial is the same method's subtrees for some training rows. It is tested on the others."""
+    totals, tested = np.zeros((2, len(subtrees.leaves))), np.zeros(len(problem), dtype=bool)
+    for index, (trial, trained_on) in enumerate(trials):
+        yield Progress("Choosing the size", index / len(trials))
+        totals += trial.held_out_losses(problem, np.flatnonzero(~trained_on))[:, trial.within(subtrees.leaves)]
+        tested |= ~trained_on
+    if not trials:  # Every row is a copy of one.
+        totals, tested = subtrees.held_out_losses(problem, np.arange(len(problem))), ~tested
+    mean_loss, mean_square = totals / problem.row_weights[tested].sum()
+    error = standard_error(problem, mean_loss, mean_square) / np.sqrt(tested.mean())
+    scores = score_of_loss(problem, mean_loss)
+    return Curve(subtrees, scores, scores - score_of_loss(problem, mean_loss + error))

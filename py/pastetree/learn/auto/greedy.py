@@ -1,0 +1,1 @@
+CHANCE_PENALTY = 1.0

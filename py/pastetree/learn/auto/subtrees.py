@@ -1,0 +1,89 @@
+"""The best subtree of a tree for each number of leaves (Bohanec and Bratko, 1994), and how each does on new rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pastetree.arrays import Flags, Floats, Integers
+from pastetree.learn.problem import Problem
+from pastetree.learn.scores import losses
+from pastetree.nodes import cut_back
+from pastetree.routing import route
+from pastetree.tree import LEAF, Tree
+
+_ROUNDING = 1e-10  # As a share of the root's risk. A split must lower the risk by more.
+
+# For each number of leaves that is worth having: the least risk, and a bit for each node that is split to reach it.
+_Options = dict[int, tuple[float, int]]
+
+
+@dataclass(frozen=True, eq=False)
+class Subtrees:
+    """Smallest first. Each has a lower risk than the one before, so no split has two sides that say the same."""
+
+    tree: Tree
+    leaves: Integers
+    risks: Floats
+    is_split: Flags  # Subtrees x nodes.
+
+    def __getitem__(self, index: int) -> Tree:
+        return cut_back(self.tree, self.is_split[index])
+
+    def within(self, leaves: Integers) -> Integers:
+        """The index of the largest subtree with no more than each number of leaves."""
+        return np.searchsorted(self.leaves, leaves, side="right") - 1
+
+    @cached_property
+    def is_leaf(self) -> Flags:
+        reached = self.is_split[:, self.tree.parent]
+        reached[:, 0] = True
+        return reached & ~self.is_split
+
+    def held_out_losses(self, problem: Problem, rows: Integers) -> Floats:
+        """2 x subtrees: the weighted sums of the rows' losses, and of their squares."""
+        tree, at_node = self.tree, np.zeros((2, len(self.tree)))
+        nodes = route(tree, [column[rows] for column in problem.columns], len(rows))
+        while len(rows):
+            loss = losses(problem, tree.prediction[nodes], rows)
+            weighted = loss * problem.row_weights[rows]
+            at_node += [np.bincount(nodes, weighted, len(tree)), np.bincount(nodes, weighted * loss, len(tree))]
+            below_root = np.flatnonzero(nodes)
+            rows, nodes = rows[below_root], tree.parent[nodes[below_root]]
+        sums: Floats = (at_node[:, None, :] * self.is_leaf).sum(axis=2)
+        return sums
+
+
+def best_subtrees(tree: Tree, risk: Floats, max_leaves: int) -> Subtrees:
+    """`risk` is each node's loss were it a leaf. The tree is binary."""
+    tolerance, first_child = _ROUNDING * float(risk[0]), tree.first_child.tolist()
+    options: list[_Options] = [{1: (alone, 0)} for alone in risk.tolist()]
+    for node in np.flatnonzero(tree.column != LEAF)[::-1].tolist():
+        left, right = options[first_child[node]], options[first_child[node] + 1]
+        options[node] = _falling(options[node] | _pairs(left, right, 1 << node, max_leaves, tolerance), tolerance)
+    risks, bits = zip(*options[0].values(), strict=True)
+    packed = np.array([list(splits.to_bytes(len(tree) // 8 + 1, "little")) for splits in bits], dtype=np.uint8)
+    is_split = np.unpackbits(packed, axis=1, count=len(tree), bitorder="little").astype(bool)
+    return Subtrees(tree, np.array(list(options[0])), np.array(risks), is_split)
+
+
+def _pairs(left: _Options, right: _Options, own_bit: int, max_leaves: int, tolerance: float) -> _Options:
+    best: _Options = {}
+    for left_leaves, (left_risk, left_bits) in left.items():
+        for right_leaves, (right_risk, right_bits) in right.items():
+            leaves, risk = left_leaves + right_leaves, left_risk + right_risk
+            if leaves > max_leaves:
+                break
+            if leaves not in best or risk < best[leaves][0] - tolerance:
+                best[leaves] = risk, left_bits | right_bits | own_bit
+    return best
+
+
+def _falling(options: _Options, tolerance: float) -> _Options:
+    kept: _Options = {}
+    least = np.inf
+    for leaves in sorted(options):
+        if options[leaves][0] < least - tolerance:
+            kept[leaves] = options[leaves]
+            least = options[leaves][0]
+    return kept

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from helpers.searches import fitted, hidden_xor
+from helpers.training import TENNIS, classes, inputs, noise
+from pastetree import parse_table
+from pastetree.learn.stability import stability
+from pastetree.progress import finish
+
+
+def stability_of(data, method="cart", **settings):
+    return finish(stability(*fitted(data, method, **settings)))
+
+
+@pytest.mark.parametrize("method", ["cart", "c45", "auto"])
+def test_a_clear_rule_is_always_chosen_near_its_threshold(method):
+    data = inputs(200)
+    (top,) = stability_of({**data, "y": np.where(data["x1"] > 0.5, "high", "low")}, method)
+    assert (top.path, top.column, top.share, top.rival) == ((), "x1", 1, None)
+    assert 0.4 < top.thresholds[0] < top.thresholds[1] < 0.6
+    assert top.sentence.startswith("“x1” was chosen in 100% of 50 resamples, mostly cut between 0.4")
+
+
+def test_twin_columns_share_the_votes():
+    random = np.random.default_rng(0)
+    signal = random.normal(size=300)
+    data = {name: signal + 0.3 * random.normal(size=300) for name in "ab"}
+    top = stability_of({**data, "y": signal}, max_depth=1)[0]
+    assert {top.column, top.rival} == {"a", "b"}
+    assert top.share + top.rival_share == pytest.approx(1)
+    assert top.rival_share > 0.1
+
+
+def test_noise_is_less_steady_than_signal():
+    assert stability_of(noise(300))[0].share < 0.8 < stability_of(classes(300))[0].share
+
+
+def test_only_the_top_three_levels_are_reported():
+    found = stability_of(noise(300))
+    assert 3 <= len(found) <= 7
+    assert max(len(split.path) for split in found) == 2
+
+
+def test_categories_have_no_thresholds():
+    top = stability_of(parse_table(TENNIS), "id3")[0]
+    assert (top.column, top.thresholds) == ("Outlook", None)
+    assert 0.3 < top.share < 1
+
+
+def test_a_lone_leaf_has_nothing_to_report():
+    assert stability_of(classes(50), max_depth=0) == []
+
+
+def test_says_when_a_split_is_judged_by_a_rule_that_did_not_make_it():
+    assert "greedy" in stability_of(hidden_xor(200, 8), "optimal", max_depth=2)[0].sentence
+
+
+def test_says_when_a_large_node_was_sampled():
+    data = inputs(3000, columns=100)
+    (top,) = stability_of({**data, "y": data["x0"] > 0})
+    assert "2,000 of the 3,000 rows" in top.sentence
