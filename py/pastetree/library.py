@@ -33,7 +33,7 @@ def evaluate(data: object, target: str | None = None, *, test: object = None, **
     chosen = settings_from({"target": target, **settings})
     problem = prepare(as_table(data), chosen)
     second = None if test is None else problem_on(test, problem.schema, chosen)
-    return finish(evaluation.evaluate(problem, chosen, second))
+    return finish(evaluation.with_table_notes(finish(evaluation.evaluate(problem, chosen, second))))
 
 
 def load(path: str | os.PathLike[str]) -> Model:

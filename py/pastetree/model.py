@@ -11,13 +11,14 @@ import numpy as np
 
 from pastetree.arrays import Floats, Values
 from pastetree.errors import InputError
-from pastetree.exporting import export
+from pastetree.exporting import check_single, export
 from pastetree.files import write_file
 from pastetree.fit import Fit
-from pastetree.labelled import on_training_table, problem_on
+from pastetree.labelled import completed, problem_on, training_problem
 from pastetree.learn.evaluation import Evaluation, evaluate_fixed
 from pastetree.nodes import cut_back
 from pastetree.progress import finish
+from pastetree.read.data import as_table
 from pastetree.read.matching import Matched, match
 from pastetree.routing import mean_value, predictions, used_inputs
 from pastetree.settings import settings_json
@@ -109,7 +110,7 @@ class Model:
         """Every column's best split of the node, ranked, with the arithmetic. Print it to read it."""
         from pastetree.learn.working import explain
 
-        return explain(*on_training_table(self._single(), data), parse_path(str(node)))
+        return explain(self._single(), training_problem(data, self._fit), parse_path(str(node)))
 
     def steps(self) -> Iterator[tuple[str, "Model"]]:
         """The growth split by split: the node that is split, and the tree just after that."""
@@ -126,7 +127,7 @@ class Model:
         """For each of the top splits, how often resampled rows pick the same column, and where they cut it."""
         from pastetree.learn.stability import stability
 
-        return finish(stability(*on_training_table(self._single(), data)))
+        return finish(stability(self._single(), training_problem(data, self._fit)))
 
     def split(
         self,
@@ -139,6 +140,8 @@ class Model:
         blanks: int | None = None,
     ) -> "Model":
         """Splits the node, or moves its threshold or regroups its categories. What is left out is chosen."""
+        if isinstance(threshold, date):
+            threshold = float(as_table({"threshold": [threshold]}).columns[0].values[0])
         return self._edit(data, "split", node, column=column, threshold=threshold, groups=groups, blanks=blanks)
 
     def cut(self, data: object, node: str) -> "Model":
@@ -149,9 +152,12 @@ class Model:
         """Grows the tree anew below the node."""
         return self._edit(data, "regrow", node)
 
-    def complete(self, data: object, target: str | None = None, choices: Mapping[str, str] | None = None) -> "Model":
-        """A pasted tree with the names, counts and labels that the table supplies."""
-        raise NotImplementedError
+    def complete(self, data: object, target: str | None = None, columns: Mapping[str, str] | None = None) -> "Model":
+        """A pasted tree with the names, counts and labels that the table supplies.
+
+        Where several columns fit a node, the notes say so, and `columns` gives the right one for that node.
+        """
+        return Model(completed(self._single(), data, target, columns))
 
     def __str__(self) -> str:
         return self.export("text") if len(self._fit.trees) == 1 else repr(self)
@@ -177,15 +183,14 @@ class Model:
         return rows
 
     def _single(self) -> Fit:
-        if len(self._fit.trees) > 1:
-            raise InputError(f"This needs a single tree, and the model is a forest of {len(self._fit.trees):,}.")
+        check_single(self._fit, "This")
         return self._fit
 
     def _edit(self, data: object, action: str, node: str, **details: object) -> "Model":
         from pastetree.learn.edits import apply_edit, edit_from
 
         edit = edit_from({"action": action, "path": str(node), **details})
-        return Model(finish(apply_edit(*on_training_table(self._single(), data), edit)))
+        return Model(finish(apply_edit(self._single(), training_problem(data, self._fit), edit)))
 
 
 def labels_of(schema: Schema, predicted: Floats) -> Values:

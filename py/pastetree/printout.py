@@ -18,7 +18,7 @@ def report_page(fit: Fit, evaluation: Evaluation | None = None, problem: Problem
         headline=evaluation.headline if evaluation else "",
         scores=score_pairs(evaluation) if evaluation else (),
         settings=_setting_pairs(fit),
-        notes=fit.notes + (evaluation.notes if evaluation else ()),
+        notes=tuple(dict.fromkeys(fit.notes + (evaluation.notes if evaluation else ()))),
         rows=NodeRows(problem.columns, problem.target) if problem else None,
     )
 

@@ -1,0 +1,120 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, NoReturn
+
+from pastetree.cli import commands
+from pastetree.cli.prediction import predict
+from pastetree.errors import InputError
+from pastetree.exporting import DIRECTIONS, FORMAT_NAMES
+from pastetree.formats.registry import DIALECTS
+from pastetree.settings import CHOICES
+
+_Flags = dict[str, dict[str, Any]]
+_COUNT = {"type": int, "metavar": "N"}
+_COLUMNS = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
+_SWITCH = {"action": "store_const", "const": True}  # None when absent, like every other flag.
+
+_SETTINGS: _Flags = {
+    "--target": {"metavar": "COLUMN", "help": "what to predict (default: the last column)"},
+    "--method": {"choices": CHOICES["method"], "help": "default: auto"},
+    "--task": {"choices": CHOICES["task"], "help": "default: guessed from the target"},
+    "--ignore": {**_COLUMNS, "help": "columns to leave out"},
+    "--keep": {**_COLUMNS, "help": "columns to use although they look like identifiers"},
+    "--criterion": {"choices": CHOICES["criterion"], "help": "default: gini"},
+    "--max-depth": {**_COUNT, "help": "the most questions on a path"},
+    "--max-leaves": {**_COUNT, "help": "the most leaves"},
+    "--min-split": {**_COUNT, "help": "the fewest rows that a node needs to be split"},
+    "--min-leaf": {**_COUNT, "help": "the fewest rows in a leaf"},
+    "--prune": {"choices": CHOICES["prune"], "help": "how the size is chosen"},
+    "--features-per-split": {**_COUNT, "help": "columns drawn at random for each split"},
+    "--trees": {**_COUNT, "help": "the size of a forest (default: 100)"},
+    "--seed": {**_COUNT, "help": "for folds, samples and drawn columns (default: 0)"},
+    "--weights": {"metavar": "COLUMN", "help": "the column that holds each row's weight"},
+    "--balanced": {**_SWITCH, "help": "give every class the same total weight"},
+    "--cost": {
+        "nargs": 3,
+        "action": "append",
+        "dest": "costs",
+        "metavar": ("ACTUAL", "PREDICTED", "COST"),
+        "help": "the cost of one kind of mistake; the others cost 1",
+    },
+    "--n-jobs": {**_COUNT, "help": "processes for forests and folds; -1 for all cores"},
+}
+_READING: _Flags = {
+    "--separator": {"metavar": "CHARACTER", "help": "or tab, comma, semicolon, pipe or spaces"},
+    "--decimal": {"choices": (".", ","), "metavar": "MARK", "help": "a point or a comma"},
+    "--header": {"metavar": "LINE", "help": "the line that holds the names, from 1, or none"},
+    "--date-order": {"choices": ("dmy", "mdy", "ymd")},
+    "--encoding": {"metavar": "NAME", "help": "such as utf-8 or windows-1252"},
+    "--sheet": {"metavar": "NAME", "help": "of a workbook"},
+    "--kind": {"action": "append", "dest": "kinds", "metavar": "COLUMN=KIND", "help": "number, date or category"},
+    "--exact-spelling": {**_SWITCH, "help": "keep Yes and yes apart"},
+    "--keep-rows": {**_SWITCH, "help": "keep rows that look like totals or footnotes"},
+}
+_OUTPUT: _Flags = {
+    "--format": {"choices": FORMAT_NAMES, "metavar": "FORMAT", "help": f"{', '.join(FORMAT_NAMES)} (default: text)"},
+    "--dialect": {"choices": DIALECTS, "metavar": "NAME", "help": f"for sql: {', '.join(DIALECTS)}"},
+    "--formula-separator": {"choices": (",", ";"), "metavar": "MARK", "help": "for formula: a comma or a semicolon"},
+    "--direction": {"choices": DIRECTIONS, "help": "for svg"},
+    "--unfold": {**_SWITCH, "help": "for svg: show every leaf of a large tree"},
+    "--tree": {**_COUNT, "help": "write one tree of a forest, counted from 0"},
+    "--save": {"metavar": "MODEL", "help": "also write the model file"},
+}
+_GROUPS = {"settings": _SETTINGS, "output": _OUTPUT, "reading the table (default: guessed)": _READING}
+_TABLE = {"metavar": "TABLE", "help": "a file, or - for standard input"}
+_MODEL = {"metavar": "MODEL", "help": "a model file, or the text of a tree made elsewhere"}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See “{self.prog} --help”.")
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(prog="pastetree", description="Decision trees that you can read, trust and use.", allow_abbrev=False)
+    top.add_argument("--version", action="version", version=f"pastetree {version('pastetree')}")
+    listed = top.add_subparsers(metavar="COMMAND", required=True)
+
+    def add(run: Callable[[Namespace], None], own: _Flags, *shared: _Flags) -> None:
+        command = listed.add_parser(
+            run.__name__,
+            help=run.__doc__,
+            description=run.__doc__,
+            usage=f"%(prog)s {' '.join(name.upper() for name in own if name[0] != '-')} [options]",
+            allow_abbrev=False,
+        )
+        command.set_defaults(run=run)
+        for name, details in own.items():
+            command.add_argument(name, **details)
+        for title, flags in _GROUPS.items():
+            group = command.add_argument_group(title)
+            for name, details in flags.items() if flags in shared else ():
+                group.add_argument(name, **details)
+
+    saved = {"metavar": "MODEL", "help": "use this model as it stands, in place of training"}
+    add(commands.inspect, {"table": _TABLE}, _READING)
+    add(commands.train, {"table": _TABLE}, _SETTINGS, _OUTPUT, _READING)
+    evaluating: _Flags = {
+        "--test": {"metavar": "TABLE", "help": "score on this table, in place of cross-validation"},
+        "--model": saved,
+        "--importance": {**_SWITCH, "help": "also measure how much each column matters"},
+    }
+    add(commands.evaluate, {"table": _TABLE, **evaluating}, _SETTINGS, _READING)
+    chances = {**_SWITCH, "help": "also add each class's probability"}
+    add(predict, {"model": _MODEL, "table": _TABLE, "--probabilities": chances}, _READING)
+    completing: _Flags = {
+        "--table": {"metavar": "TABLE", "help": "take a pasted tree's names, counts and labels from this table"},
+        "--target": _SETTINGS["--target"],
+        "--column": {"action": "append", "metavar": "NODE=COLUMN", "help": "where several columns fit a pasted node"},
+    }
+    add(commands.export, {"model": _MODEL, **completing}, _OUTPUT, _READING)
+    explaining: _Flags = {
+        "--node": {"metavar": "PATH", "help": "the branches from the top, counted from 0, such as 0.1"},
+        "--steps": {**_SWITCH, "help": "every split, in the order that they are made"},
+        "--model": saved,
+    }
+    add(commands.explain, {"table": _TABLE, **explaining}, _SETTINGS, _READING)
+    return top

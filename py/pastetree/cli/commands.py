@@ -1,0 +1,142 @@
+"""What each command does. A function's docstring is its line in the help."""
+
+from argparse import Namespace
+from typing import Any
+
+from pastetree import exporting
+from pastetree.cli.inputs import check_files, fit_from, refuse_settings, settings_of, table_from
+from pastetree.cli.summaries import evaluation_text, forest_text, importance_text, table_text
+from pastetree.cli.terminal import run, show, tell
+from pastetree.errors import InputError
+from pastetree.fit import Fit
+from pastetree.labelled import completed, problem_on, training_problem
+from pastetree.learn import training
+from pastetree.learn.evaluation import assess, with_table_notes
+from pastetree.learn.holdout import Validation, validate, validate_fixed
+from pastetree.learn.importance import importance_in
+from pastetree.learn.preparation import prepare
+from pastetree.learn.problem import Problem
+from pastetree.model import Model, check_predictions
+from pastetree.routing import used_inputs
+from pastetree.table import Table
+from pastetree.tree import parse_path
+
+
+def inspect(options: Namespace) -> None:
+    """Show how a table is read."""
+    check_files(options)
+    show(table_text(table_from(options.table, options)))
+
+
+def train(options: Namespace) -> None:
+    """Grow a tree and print it."""
+    check_files(options)
+    table = table_from(options.table, options)
+    fit, problem = _trained(table, options)
+    extras = {}
+    if options.format == "report" and len(fit.trees) == 1:
+        extras["evaluation"] = run(assess(run(validate(problem, fit.settings))))
+    _write(fit, table, options, extras)
+
+
+def evaluate(options: Namespace) -> None:
+    """Score a tree on rows that it has not seen."""
+    check_files(options)
+    validation = _validate_model(options) if options.model else _validate_training(options)
+    result = run(assess(validation))
+    if not options.model:
+        result = run(with_table_notes(result))
+    tell(result.notes)
+    show(evaluation_text(result, validation.tested.schema))
+    if options.importance:
+        show("\n" + importance_text(run(importance_in(validation)), result.measure))
+
+
+def export(options: Namespace) -> None:
+    """Write a saved or pasted tree in another format."""
+    check_files(options)
+    if (options.target or options.column) and not options.table:
+        raise InputError("--target and --column name columns of a table, so they need --table.")
+    fit, table = fit_from(options.model), None
+    if options.table:
+        table = table_from(options.table, options)
+    if table and fit.origin == "imported" and len(fit.trees) == 1:
+        fit = completed(fit, table, options.target, dict(pair.partition("=")[::2] for pair in options.column or ()))
+    if fit.origin == "imported":
+        tell(fit.notes)
+    _write(fit, table, options, {})
+
+
+def explain(options: Namespace) -> None:
+    """Show the arithmetic behind a split."""
+    from pastetree.learn import working
+
+    check_files(options)
+    if options.steps and options.node:
+        raise InputError("--steps shows every node, so it cannot be used with --node.")
+    table = table_from(options.table, options)
+    if options.model:
+        refuse_settings(options)
+        fit = fit_from(options.model)
+        if fit.origin == "imported" and len(fit.trees) == 1:
+            fit = completed(fit, table, options.target)
+            tell(fit.notes)
+        problem = training_problem(table, fit, options.target)
+    else:
+        fit, problem = _trained(table, options)
+    exporting.check_single(fit, "The working")
+    paths = [fit.trees[0].path(node) for node in working.growth_order(fit)] if options.steps else []
+    for step, path in enumerate(paths or [parse_path(options.node or "")]):
+        heading = f"{chr(10) * bool(step)}Step {step + 1} of {len(paths)}\n" if paths else ""
+        show(heading + working.working_text(working.explain(fit, problem, path)))
+
+
+def _trained(table: Table, options: Namespace) -> tuple[Fit, Problem]:
+    settings = settings_of(options, table)
+    problem = prepare(table, settings)
+    fit = run(training.train(problem, settings))
+    tell(fit.notes)
+    return fit, problem
+
+
+def _validate_training(options: Namespace) -> Validation:
+    table = table_from(options.table, options)
+    settings = settings_of(options, table)
+    problem = prepare(table, settings)
+    schema, test = problem.schema, None
+    if options.test:
+        test = problem_on(table_from(options.test, options, (*schema.inputs, schema.target)), schema, settings)
+    return run(validate(problem, settings, test))
+
+
+def _validate_model(options: Namespace) -> Validation:
+    refuse_settings(options)
+    if options.test or options.target:
+        raise InputError("--model is scored on TABLE and by its own target, so it takes neither --test nor --target.")
+    fit = fit_from(options.model)
+    check_predictions(fit)
+    schema = fit.trees[0].schema
+    table = table_from(options.table, options, (*schema.inputs, schema.target))
+    problem = problem_on(table, schema, fit.settings, used_inputs(fit.trees))
+    return run(validate_fixed(fit, problem, problem))
+
+
+def _write(fit: Fit, table: Table | None, options: Namespace, extras: dict[str, Any]) -> None:
+    if options.save:  # First, so that the training is not lost if the format cannot hold the model.
+        Model(fit).save(options.save)
+    if options.tree is not None:
+        if not 0 <= options.tree < len(fit.trees):
+            raise InputError(f"There is no tree {options.tree}. They are numbered from 0 to {len(fit.trees) - 1}.")
+        fit, table = Fit((fit.trees[options.tree],), fit.settings), None
+    if len(fit.trees) > 1 and options.format is None:
+        show(forest_text(fit))
+        return
+    given = {
+        "dialect": options.dialect,
+        "separator": options.formula_separator,
+        "direction": options.direction,
+        "unfold": options.unfold,
+        "data": table if options.format in ("svg", "report") else None,
+    }
+    chosen = {name: value for name, value in given.items() if value is not None}
+    show(exporting.export(fit, options.format or "text", **chosen, **extras))

@@ -1,0 +1,77 @@
+"""Predicting a block of rows at a time, so that the file may be larger than memory."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import numpy as np
+
+from pastetree.cli.inputs import check_files, fit_from, opened, reading_of
+from pastetree.cli.terminal import progress_bar, show, tell
+from pastetree.fit import Fit
+from pastetree.formats.cells import cell_text, lines
+from pastetree.model import check_predictions, check_probabilities, labels_of
+from pastetree.progress import Progress
+from pastetree.read.matching import Matched, match
+from pastetree.routing import mean_value, predictions, used_inputs
+from pastetree.table import Table
+
+_MOST_NOTES = 30  # Each block may bring new ones, such as further unseen categories.
+
+
+def predict(options: Namespace) -> None:
+    """Print a table as CSV, with a prediction column added."""
+    from pastetree.read.stream import read_blocks
+
+    check_files(options)
+    fit = fit_from(options.model)
+    (check_probabilities if options.probabilities else check_predictions)(fit)
+    inputs, needed = fit.trees[0].schema.inputs, used_inputs(fit.trees)
+    notes: dict[str, None] = {}
+    with opened(options.table) as file, progress_bar() as watch:
+        size = _size(file)
+        for index, block in enumerate(read_blocks(file, reading_of(options), inputs)):
+            rows = match(block, inputs, needed)
+            columns = _as_written(block)
+            for name, cells in _answers(fit, rows, options.probabilities).items():
+                columns[_free_name(name, columns)] = cells
+            header = [] if index else [list(columns)]
+            show("".join(lines([*header, *zip(*columns.values(), strict=True)])))
+            if len(notes) < _MOST_NOTES:
+                notes |= dict.fromkeys(block.notes + rows.notes)
+            watch(Progress("Predicting", file.tell() / size if size else 0))
+    tell(notes)
+
+
+def _size(file: BinaryIO) -> int:
+    """0 for a pipe."""
+    if not file.seekable():
+        return 0
+    start, size = file.tell(), file.seek(0, 2)
+    file.seek(start)
+    return size
+
+
+def _as_written(block: Table) -> dict[str, Sequence[object]]:
+    rows = np.arange(len(block))
+    return {
+        column.field.name: block.source.cells(column.field.position, rows) if block.source else column.cells()
+        for column in block.columns
+    }
+
+
+def _answers(fit: Fit, rows: Matched, probabilities: bool) -> dict[str, Sequence[object]]:
+    schema = fit.trees[0].schema
+    answers = {"prediction": labels_of(schema, predictions(fit.trees, rows.columns, rows.n_rows)).tolist()}
+    if probabilities and schema.classes:
+        chances = mean_value(fit.trees, rows.columns, rows.n_rows).T.tolist()
+        answers |= {
+            f"probability of {cell_text(label)}": each for label, each in zip(schema.classes, chances, strict=True)
+        }
+    return answers
+
+
+def _free_name(name: str, taken: dict[str, Sequence[object]]) -> str:
+    """A table may already hold another model's predictions."""
+    names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
+    return next(each for each in names if each not in taken)
