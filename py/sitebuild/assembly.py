@@ -8,7 +8,8 @@ from sitebuild.archives import Files, gzipped
 from sitebuild.cache import write_whole
 from sitebuild.example import example_picture
 from sitebuild.folders import WEB
-from sitebuild.programs import BuildError, say
+from sitebuild.licences import licences_page
+from sitebuild.programs import BuildError
 
 
 def build_site(out: Path, *, address: str | None = None, page: Path = WEB, replaced: Files | None = None) -> None:
@@ -20,16 +21,12 @@ def build_site(out: Path, *, address: str | None = None, page: Path = WEB, repla
     assets = {f"python/{name}": content for name, content in python.items()}
     assets["worker.js"] = bundles.worker_script().encode()
     assets |= {f"examples/{path.name}": path.read_bytes() for path in sorted(WEB.glob("examples/*"))}
-    try:
-        example = example_picture() if "<!--example-->" in template else ""
-    except BuildError as error:
-        say(f"Building without the example. {str(error).splitlines()[-1]}")
-        example = ""
     app = pages.App(
         template=template,
         script=script,
         styles=styles,
-        example=example,
+        example=example_picture() if "<!--example-->" in template else "",
+        licences=licences_page(),
         assets={name: gzipped(content) for name, content in assets.items()},
         on_demand=runtime.ON_DEMAND,
         address=address,

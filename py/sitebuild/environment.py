@@ -22,6 +22,8 @@ OLDEST_NODE = 20
 
 def set_up(*, for_tests: bool) -> None:
     install_python_packages("test" if for_tests else "build")
+    if for_tests:
+        _install_project()
     _install_node_packages(for_tests)
 
 
@@ -35,6 +37,15 @@ def install_python_packages(group: str) -> None:
         run(f"install the {group} tools", PYTHON, "-m", "pip", "install", "--require-hashes", "--no-deps", "-r", lock)
         for outdated in VENV.glob(f"installed-{group}-*"):
             outdated.unlink()
+        stamp.touch()
+
+
+def _install_project() -> None:
+    """Links .venv to the checkout, for the tests that run the pastetree command."""
+    stamp = VENV / f"installed-project-{fingerprint(str(ROOT), (ROOT / 'pyproject.toml').read_bytes())}"
+    if not stamp.exists():
+        options = ("--no-deps", "--no-build-isolation", "--editable")
+        run("install the project in .venv", PYTHON, "-m", "pip", "install", *options, ROOT)
         stamp.touch()
 
 

@@ -1,28 +1,21 @@
 """web/index.html filled in twice: for hosting, and as the whole app in one file."""
 
 import base64
-import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from sitebuild import bundles
-from sitebuild.archives import Files
+from sitebuild.archives import Files, gzipped
 from sitebuild.cache import fingerprint
 from sitebuild.folders import WEB
+from sitebuild.policy import HOSTED_POLICY, policy_tag, single_file_policy, source_hash
 from sitebuild.programs import BuildError
 
 STYLE_LINK = re.compile(r'[ \t]*<link rel="stylesheet" href="([^"]+)"\s*/?>\n?')
 SCRIPT = '<script type="module" src="main.js"></script>'
 MEDIA_TYPES = {".gzip": "application/octet-stream", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
-
-# The worker starts from a blob, so it inherits the page's policy; one from an address would not.
-SHARED_POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'"
-HOSTED_POLICY = (
-    f"{SHARED_POLICY}; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; connect-src 'self'; "
-    "style-src 'self'; font-src 'self'; img-src 'self' blob: data:; manifest-src 'self'"
-)
 
 
 @dataclass(frozen=True)
@@ -33,6 +26,7 @@ class App:
     script: str
     styles: str
     example: str
+    licences: bytes
     assets: Files  # gzipped, by the name that readAsset takes
     on_demand: tuple[str, ...]
     address: str | None
@@ -52,6 +46,7 @@ def hosted_files(app: App) -> Files:
     """index.html and what it loads. Each of those is named by its content, so that two builds cannot be mixed."""
     files = {path.relative_to(WEB).as_posix(): path.read_bytes() for path in sorted(WEB.glob("icons/*"))}
     files["manifest.json"] = (WEB / "manifest.json").read_bytes()
+    files["licences.html"] = app.licences
 
     def publish(name: str, content: bytes) -> str:
         path = PurePosixPath(name)
@@ -61,7 +56,7 @@ def hosted_files(app: App) -> Files:
 
     fonts = bundles.font_faces(lambda name, content: f"../{publish(name, content)}")
     head = [
-        _policy(HOSTED_POLICY),
+        policy_tag(HOSTED_POLICY),
         '<link rel="manifest" href="manifest.json">',
         '<link rel="icon" href="icons/icon.svg">',
         '<link rel="apple-touch-icon" href="icons/icon-192.png">',
@@ -72,22 +67,20 @@ def hosted_files(app: App) -> Files:
     addresses = {name: publish(f"{name}.gzip", content) for name, content in app.assets.items()}
     build = fingerprint(_filled(app, head, ""), *files, *files.values())
     files["index.html"] = _filled(app, head, _contents(app, addresses, build))
-    return files | {"service-worker.js": bundles.service_worker_script(build, _hashes(files)).encode()}
+    hashes = {name: source_hash(content) for name, content in files.items()}
+    return files | {"service-worker.js": bundles.service_worker_script(build, hashes).encode()}
 
 
 def single_file(app: App) -> bytes:
     styles = bundles.font_faces(_data_address) + app.styles
-    policy = (
-        f"{SHARED_POLICY}; script-src '{_hash(app.script.encode())}' 'wasm-unsafe-eval'; worker-src blob:; "
-        f"connect-src data:; style-src '{_hash(styles.encode())}'; font-src data:; img-src blob: data:"
-    )
     icon = _data_address("icon.svg", (WEB / "icons/icon.svg").read_bytes())
     head = [
-        _policy(policy),
+        policy_tag(single_file_policy(app.script, styles)),
         f'<link rel="icon" href="{icon}">',
         f"<style>{styles}</style>",
         f'<script type="module">{app.script}</script>',
     ]
+    app = replace(app, assets=app.assets | {"licences.html": gzipped(app.licences)})
     addresses = {name: _data_address(f"{name}.gzip", content) for name, content in app.assets.items()}
     return _filled(app, head, _contents(app, addresses, build=None))
 
@@ -106,17 +99,5 @@ def _contents(app: App, addresses: dict[str, str], build: str | None) -> str:
     return f'<script type="application/json" id="build-contents">{escaped}</script>'
 
 
-def _policy(rules: str) -> str:
-    return f'<meta http-equiv="Content-Security-Policy" content="{rules}">'
-
-
 def _data_address(name: str, content: bytes) -> str:
     return f"data:{MEDIA_TYPES[PurePosixPath(name).suffix]};base64,{base64.b64encode(content).decode()}"
-
-
-def _hash(content: bytes) -> str:
-    return f"sha256-{base64.b64encode(hashlib.sha256(content).digest()).decode()}"
-
-
-def _hashes(files: Files) -> dict[str, str]:
-    return {name: _hash(content) for name, content in files.items()}

@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers.chromium import launch
+from helpers.chromium import PATIENCE_SECONDS, launch
 from helpers.hosting import Site
 from sitebuild.folders import DIST, NODE_MODULES
-
-PATIENCE_MILLISECONDS = 60_000
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +26,7 @@ def site(dist):
 
 @pytest.fixture(scope="session")
 def browser():
-    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
         yield launch(playwright)
 
@@ -36,7 +34,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
         yield context.new_page()
 
 

@@ -1,8 +1,20 @@
-"""Starting Chromium under Playwright."""
+"""Starting Chromium, and waiting for it, under Playwright."""
+
+import time
 
 from sitebuild.browsers import QUIET, chromium_on_path
+
+PATIENCE_SECONDS = 60
 
 
 def launch(playwright):
     """The Chromium on PATH, or else Playwright's own."""
     return playwright.chromium.launch(executable_path=chromium_on_path(), args=QUIET)
+
+
+def until(page, condition):
+    """Waits for a JavaScript expression, which may use await, to be true."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not page.evaluate(f"async () => Boolean({condition})"):
+        assert time.monotonic() < deadline, f"Never true: {condition}"
+        page.wait_for_timeout(50)

@@ -43,11 +43,14 @@ with contextlib.redirect_stdout(io.StringIO()) as report, contextlib.redirect_st
 """
 
 
-def build_bare_site(out, **options):
-    """The real runtime and wheel, with a page that has no interface and a bridge that runs any source."""
+def build_bare_site(out, edition=1):
+    """The real runtime and wheel, with a page that has no interface and a bridge that runs any source.
+
+    Each edition is a different build, and says which it is in the bridge's variable `edition`.
+    """
     environment.set_up(for_tests=False)
-    bridge = {"pastetree/bridge/__init__.py": (BARE_PAGE / "bridge.py").read_bytes()}
-    build_site(out, page=BARE_PAGE, replaced=bridge, **options)
+    bridge = (BARE_PAGE / "bridge.py").read_bytes() + f"variables['edition'] = {edition}\n".encode()
+    build_site(out, page=BARE_PAGE, replaced={"pastetree/bridge/__init__.py": bridge})
     return out
 
 

@@ -5,9 +5,11 @@ import { installation, launch } from "./launch.js";
 /** @import { FromWorker, ToWorker } from "./messages.js" */
 
 /**
+ * @typedef {"stopped" | "crashed" | "memory"} RestartReason
+ *
  * @typedef {object} Listeners
  * @property {(share: number, words: string) => void} [onLoading]
- * @property {(reason: "stopped" | "crashed" | "memory") => void} [onRestart]  Python has forgotten everything.
+ * @property {(reason: RestartReason) => void} [onRestart]  Python has forgotten everything.
  *
  * @typedef {object} CallOptions
  * @property {Uint8Array} [payload]  Copied, so the caller keeps it.
@@ -27,7 +29,6 @@ const TICK_MILLISECONDS = 250;
 const PATIENCE_TICKS = 6;
 
 const INTERRUPTIONS = {
-  stopped: "Python was restarted to stop a long calculation.",
   crashed: "Python stopped unexpectedly and was restarted.",
   memory: "The browser ran out of memory, so Python was restarted.",
 };
@@ -121,7 +122,10 @@ class Python {
     this.#worker = worker;
     worker.onmessage = (event) => worker === this.#worker && this.#hear(event.data);
     worker.onerror = () => worker === this.#worker && this.#restart("crashed");
-    for (const { request } of this.#calls.values()) worker.postMessage(request);
+    for (const call of this.#calls.values()) {
+      call.installed.clear();
+      worker.postMessage(call.request);
+    }
   }
 
   /** @param {FromWorker} message */
@@ -155,14 +159,15 @@ class Python {
    */
   async #installAndRepeat(id, importName) {
     const call = this.#calls.get(id);
+    const worker = this.#worker;
     if (!call) return;
     try {
       if (call.installed.has(importName)) throw new Error(`The Python package ${importName} could not be loaded.`);
       call.installed.add(importName);
       const request = await installation(importName);
-      if (!this.#calls.has(id)) return;
-      this.#worker?.postMessage(request);
-      this.#worker?.postMessage(call.request);
+      if (!this.#calls.has(id) || this.#worker !== worker) return;
+      worker?.postMessage(request);
+      worker?.postMessage(call.request);
     } catch (failure) {
       this.#take(id)?.reject(unavailable(failure));
     }
@@ -188,12 +193,13 @@ class Python {
     this.#watchdogs.delete(id);
   }
 
-  /** @param {keyof typeof INTERRUPTIONS} reason */
+  /** @param {RestartReason} reason */
   #restart(reason) {
     this.#worker?.terminate();
     this.#worker = undefined;
     for (const id of this.#watchdogs.keys()) this.#callOffWatchdog(id);
-    this.#rejectAll(new PythonError(reason === "stopped" ? "stopped" : "crashed", INTERRUPTIONS[reason]));
+    // After a Stop the other calls have done no wrong, and the new worker runs them from their beginning.
+    if (reason !== "stopped") this.#rejectAll(new PythonError("crashed", INTERRUPTIONS[reason]));
     this.#ready = this.#start();
     this.#listeners.onRestart?.(reason);
   }
