@@ -1,0 +1,152 @@
+"""Using the tree: on one case that is filled in, or on rows that are pasted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers
+from pastetree.bridge.document import Document, Json
+from pastetree.bridge.shares import class_bars
+from pastetree.bridge.workspace import Shelf, fit_of, member_of, stored
+from pastetree.conditions import conditions, conditions_text, rule_text
+from pastetree.fit import Fit
+from pastetree.formats.cells import cell_text, write_rows
+from pastetree.learn.holdout import answers
+from pastetree.model import check_predictions, labels_of
+from pastetree.progress import Work, part
+from pastetree.read.matching import Matched, match, match_texts
+from pastetree.read.reading import Reading
+from pastetree.read.tables import read_rows
+from pastetree.routing import route, used_inputs
+from pastetree.table import Field, Table
+from pastetree.tree import Schema, ThresholdSplit, Tree, path_text
+from pastetree.wording import label_text, percent_text, threshold_text
+
+_PREVIEW_ROWS = 50
+_MOST_LEVELS = 2000  # Offered in a field. Others can still be typed.
+
+
+@dataclass(frozen=True, eq=False)
+class _Predicted:
+    fit: Fit
+    table: Table
+    matched: Matched
+    value: Floats  # Rows x classes.
+    prediction: Floats
+    leaves: Integers | None  # None for a forest, which has no one rule.
+
+
+_predicted = Shelf[_Predicted]()
+
+
+def inputs(document: Document) -> Work[list[Json]]:
+    """The columns that the tree asks about, in the order in which it first does."""
+    fit = yield from fit_of(document)
+    first = {column: (tree, node) for tree in fit.trees[::-1] for column, node in _first_nodes(tree).items()}
+    fields = fit.trees[0].schema.inputs
+    return [
+        {
+            "name": fields[column].name,
+            "kind": fields[column].kind,
+            "levels": fields[column].levels[:_MOST_LEVELS],
+            "example": _example(fields[column], tree, node),
+        }
+        for column, (tree, node) in sorted(first.items(), key=lambda item: item[1][1])
+    ]
+
+
+def case(document: Document, texts: dict[str, str]) -> Work[Json]:
+    fit = yield from fit_of(document)
+    tree = fit.trees[member_of(document, fit)]
+    matched = match_texts(texts, tree.schema.inputs, used_inputs(fit.trees))
+    value, prediction = yield from answers(fit.trees, matched.columns, 1)
+    leaf = int(route(tree, matched.columns, 1)[0])
+    held = {index: values[0].item() for index, values in enumerate(matched.columns)}
+    reason = rule_text(tree, leaf, case=held)
+    return {
+        "path": path_text(tree.path(leaf)),
+        "prediction": _label(tree.schema, float(prediction[0])),
+        "reason": reason
+        if len(fit.trees) == 1
+        else f"That is the whole forest's answer. In the tree on show: {reason}",
+        "shares": class_bars(tree, value[0]),
+        "notes": matched.notes,
+    }
+
+
+def predictions(document: Document) -> Work[Json]:
+    """The first few, as people read them."""
+    found = yield from _predict(document)
+    rows = np.arange(min(_PREVIEW_ROWS, len(found.table)))
+    columns = _answer_columns(found, rows)
+    columns["prediction"] = [_label(found.fit.trees[0].schema, each) for each in found.prediction[rows].tolist()]
+    if "probability" in columns:
+        columns["probability"] = [percent_text(share) for share in _probabilities(found, rows)]
+    return {
+        "header": ["row", *columns],
+        "rows": list(zip((rows + 1).tolist(), *columns.values(), strict=True)),
+        "total": len(found.table),
+        "notes": [*found.matched.notes, *found.table.notes],
+    }
+
+
+def predicted(document: Document, separator: str, whole: bool, decimal: str = ".") -> Work[str]:
+    """All of them for a spreadsheet, after the rows' own cells if `whole`."""
+    found = yield from _predict(document)
+    table, rows = found.table, np.arange(len(found.table))
+    assert table.source is not None
+    columns = [(each.field.name, table.source.cells(each.field.position, rows)) for each in table.columns if whole]
+    for name, cells in _answer_columns(found, rows).items():
+        texts = [cell_text(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in cells]
+        columns.append((f"{name} 2" if whole and name in table.kinds else name, texts))  # type: ignore[arg-type]
+    return write_rows([name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True), separator)
+
+
+def _predict(document: Document) -> Work[_Predicted]:
+    def make() -> Work[_Predicted]:
+        fit = yield from fit_of(document)
+        check_predictions(fit)
+        fields = fit.trees[0].schema.inputs
+        table = yield from read_rows(stored(document.rows), Reading(), fields)
+        matched = match(table, fields, used_inputs(fit.trees))
+        value, prediction = yield from part(answers(fit.trees, matched.columns, len(table)), "Predicting", 0, 1)
+        leaves = route(fit.trees[0], matched.columns, len(table)) if len(fit.trees) == 1 else None
+        return _Predicted(fit, table, matched, value, prediction, leaves)
+
+    return _predicted.get(f"{document.rows} {document.tree_key}", make)
+
+
+def _answer_columns(found: _Predicted, rows: Integers) -> dict[str, Sequence[object]]:
+    tree = found.fit.trees[0]
+    columns: dict[str, Sequence[object]] = {"prediction": labels_of(tree.schema, found.prediction[rows]).tolist()}
+    if tree.schema.classes and not np.isnan(found.value).any():
+        columns["probability"] = [round(share, 4) for share in _probabilities(found, rows)]
+    if found.leaves is not None:
+        leaves = found.leaves[rows].tolist()
+        # Exact thresholds, since a new row may lie between a threshold and its rounded form.
+        rules = {leaf: conditions_text(tree, conditions(tree, leaf), exact=True) for leaf in set(leaves)}
+        columns["rule"] = [rules[leaf] for leaf in leaves]
+    return columns
+
+
+def _probabilities(found: _Predicted, rows: Integers) -> list[float]:
+    shares: list[float] = found.value[rows, found.prediction[rows].astype(np.intp)].tolist()
+    return shares
+
+
+def _label(schema: Schema, prediction: float) -> str:
+    if np.isnan(prediction):
+        return "Unknown"
+    return label_text(schema, prediction if schema.classes is None else schema.classes[int(prediction)])
+
+
+def _first_nodes(tree: Tree) -> dict[int, int]:
+    columns, nodes = np.unique(tree.column, return_index=True)
+    return {column: node for column, node in zip(columns.tolist(), nodes.tolist(), strict=True) if column >= 0}
+
+
+def _example(field: Field, tree: Tree, node: int) -> str:
+    """A value in the column's own style, to show how one is typed."""
+    split = tree.split(node)
+    return threshold_text(field, split) if isinstance(split, ThresholdSplit) and np.isfinite(split.threshold) else ""

@@ -1,0 +1,42 @@
+"""The page's document as it arrives with each question. web/state/document.js describes its parts."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Document:
+    """Tables are named by the keys under which their bytes were stored."""
+
+    source: str | None
+    test: str | None
+    rows: str | None  # Something else that the user brought, such as rows to predict.
+    reading: Json
+    corrections: list[Json]
+    settings: Json
+    model: str | None
+    choices: dict[str, str]
+    view: Json
+    draft: bool  # Whether the question is about the quick first tree.
+
+    # Two documents with the same key have the same table, problem or tree.
+
+    @cached_property
+    def reading_key(self) -> str:
+        return json.dumps([self.source, self.reading], sort_keys=True)
+
+    @cached_property
+    def table_key(self) -> str:
+        return self.reading_key + json.dumps(self.corrections)
+
+    @cached_property
+    def problem_key(self) -> str:
+        return self.table_key + json.dumps(self.settings, sort_keys=True)
+
+    @cached_property
+    def tree_key(self) -> str:
+        return self.problem_key + (self.model + json.dumps(self.choices) if self.model else str(self.draft))

@@ -1,0 +1,28 @@
+"""Trees that come from elsewhere: a model file, or a text pasted from another program."""
+
+from dataclasses import replace
+
+from pastetree.bridge.document import Document, Json
+from pastetree.bridge.workspace import placed_of, stored, text_of
+from pastetree.errors import InputError
+from pastetree.formats import model_file
+from pastetree.formats.pasted import looks_like_tree, parse_tree
+from pastetree.progress import Work
+
+
+def imported(document: Document) -> Work[Json | None]:
+    """What the user brought, as a model file, and whether it fits their table. None if it is no kind of tree."""
+    source = stored(document.rows)
+    if model_file.looks_like_model(source):
+        # It stands alone: counting another table's rows into it would change its predictions.
+        return {"model": model_file.write(model_file.read(source)), "target": None, "notice": ""}
+    if not looks_like_tree(text_of(source)):
+        return None
+    model = model_file.write(parse_tree(text_of(source, whole=True)))
+    if document.source is None:
+        return {"model": model, "target": None, "notice": "This is your pasted tree. Paste its table to complete it."}
+    try:
+        placed = yield from placed_of(replace(document, model=model, choices={}))
+    except InputError as misfit:
+        return {"model": model, "target": None, "notice": f"Your tree is drawn without the table. {misfit}"}
+    return {"model": model, "target": placed.fit.trees[0].schema.target.name, "notice": ""}

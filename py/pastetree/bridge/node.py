@@ -1,0 +1,119 @@
+"""One node: its rule and rows, its working, and changes to it by hand."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from pastetree.bridge.document import Document, Json
+from pastetree.bridge.shares import class_bars
+from pastetree.bridge.workspace import fit_of, member_of, problem_of
+from pastetree.conditions import rule_text
+from pastetree.draw.charts import score_against_threshold
+from pastetree.errors import InputError
+from pastetree.fit import Fit
+from pastetree.formats import model_file
+from pastetree.learn.edits import apply_edit, edit_from
+from pastetree.learn.working import explain, growth_order, threshold_curve
+from pastetree.progress import Work
+from pastetree.read.matching import match_texts
+from pastetree.table import Field
+from pastetree.tree import GroupSplit, ThresholdSplit, Tree, parse_path, path_text
+from pastetree.wording import branch_text, count_text, percent_text, spread_text, threshold_text
+
+
+def node(document: Document, path: str) -> Work[Json]:
+    fit = yield from fit_of(document)
+    member = member_of(document, fit)
+    tree = fit.trees[member]
+    index = tree.find(parse_path(path))
+    return {
+        "rule": rule_text(tree, index),
+        "shares": class_bars(tree, tree.counts[index] / tree.rows[index], tree.counts[index])
+        if tree.rows[index]
+        else [],
+        "facts": _facts(tree, index),
+        "remark": tree.remarks.get(index, ""),
+        "split": _split(tree, index),
+        "columns": [field.name for field in tree.schema.inputs],
+        "step": _step(fit, member, index),
+    }
+
+
+def working(document: Document, path: str) -> Work[Json]:
+    fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
+    return asdict(explain(fit, problem, parse_path(path), member_of(document, fit)))
+
+
+def curve(document: Document, path: str, column: str) -> Work[Json]:
+    fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
+    found = threshold_curve(fit, problem, parse_path(path), column, member_of(document, fit))
+    field = next(field for field in problem.schema.inputs if field.name == column)
+    marked = found.best if found.current is None else found.current
+    return {"svg": score_against_threshold(found.thresholds, found.scores, field, found.score_name, marked)}
+
+
+def edit(document: Document, action: str, path: str, threshold: str | None = None, **parts: Json) -> Work[Json]:
+    """A threshold comes as it was typed, in its column's own unit."""
+    fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
+    tree, place = fit.trees[0], parse_path(path)
+    value = None if threshold is None else _read_threshold(tree.schema.inputs[tree.column[tree.find(place)]], threshold)
+    change = edit_from({"action": action, "path": place, "threshold": value, **parts})
+    return {"model": model_file.write((yield from apply_edit(fit, problem, change)))}
+
+
+def _read_threshold(field: Field, text: str) -> float:
+    value = float(match_texts({field.name: text}, [field]).columns[0][0])
+    if np.isnan(value):
+        raise InputError(f"“{text}” is not a {field.kind} that “{field.name}” could hold. Write it as the table does.")
+    return value
+
+
+def _facts(tree: Tree, node: int) -> str:
+    facts = []
+    if tree.has_counts and node:
+        facts.append(
+            f"{count_text(int(tree.rows[node]), 'row')}, {percent_text(tree.rows[node] / tree.rows[0])} of all."
+        )
+    if np.isfinite(tree.spread[node]):
+        facts.append(f"Their standard deviation is {spread_text(tree.schema.target, float(tree.spread[node]))}.")
+    if split := tree.split(node):
+        field = tree.schema.inputs[split.column]
+        if isinstance(split, ThresholdSplit) and threshold_text(field, split) != threshold_text(
+            field, split, exact=True
+        ):
+            facts.append(f"The exact threshold is {threshold_text(field, split, exact=True)}; the picture rounds it.")
+        strangers = "Blanks and new categories" if isinstance(split, GroupSplit) else "Blanks"
+        facts.append(f"{strangers} follow “{branch_text(field, split, split.otherwise)}”.")
+    return " ".join(facts)
+
+
+def _split(tree: Tree, node: int) -> Json | None:
+    split = tree.split(node)
+    if split is None:
+        return None
+    field = tree.schema.inputs[split.column]
+    cut = isinstance(split, ThresholdSplit) and np.isfinite(split.threshold)
+    return {
+        "column": field.name,
+        "kind": field.kind,
+        "threshold": threshold_text(field, split, exact=True) if cut and isinstance(split, ThresholdSplit) else None,
+        "branches": [branch_text(field, split, branch) for branch in range(split.n_branches)],
+        "groups": [[field.levels[code] for code in group] for group in split.groups]
+        if isinstance(split, GroupSplit)
+        else None,
+        "otherwise": split.otherwise,
+    }
+
+
+def _step(fit: Fit, member: int, node: int) -> Json | None:
+    """Where the node's split stands in the order of growth, and its neighbours there."""
+    tree, order = fit.trees[member], growth_order(fit, member)
+    if node not in order:
+        return None
+    place = order.index(node)
+    return {
+        "number": place + 1,
+        "total": len(order),
+        "previous": path_text(tree.path(order[place - 1])) if place else None,
+        "next": path_text(tree.path(order[place + 1])) if place + 1 < len(order) else None,
+    }

@@ -1,0 +1,116 @@
+"""The tree on show: its picture, its outline for the keyboard, and its notes."""
+
+from dataclasses import asdict
+
+from pastetree.bridge.document import Document, Json
+from pastetree.bridge.workspace import Shelf, fit_of, member_of, placed_of, problem_of
+from pastetree.conditions import outcome_text
+from pastetree.draw.folding import Shown
+from pastetree.draw.picture import NodeRows, View, draw, visible
+from pastetree.fit import Advice, Fit
+from pastetree.formats import model_file
+from pastetree.learn.advice import advise
+from pastetree.learn.problem import Problem
+from pastetree.progress import Work
+from pastetree.tree import Tree, parse_path, path_text
+from pastetree.wording import branch_text, count_text, label_text
+
+_ORIGINS = {"trained": "A tree", "edited": "A tree shaped by hand,", "imported": "A tree made elsewhere,"}
+_warnings = Shelf[list[Advice]]()
+
+
+def tree(document: Document, space: list[float]) -> Work[Json]:
+    fit = yield from fit_of(document)
+    member = member_of(document, fit)
+    shown = fit.trees[member]
+    problem = None if document.source is None else (yield from problem_of(document))
+    view = View(
+        direction=document.view["direction"],
+        opened={parse_path(path) for path in document.view["opened"]},
+        folded={parse_path(path) for path in document.view["folded"]},
+        space=(space[0], space[1]),
+        title=False,
+    )
+    single = len(fit.trees) == 1
+    classes = shown.schema.classes
+    return {
+        "key": str(hash(document.tree_key)),
+        "final": document.model is not None or fit.settings.method != "auto" or not document.draft,
+        "svg": draw(shown, view, NodeRows(problem.columns, problem.target) if problem and single else None),
+        "outline": _outline(shown, visible(shown, view)),
+        "model": document.model or (model_file.write(fit) if single else None),
+        "origin": fit.origin,
+        "target": shown.schema.target.name,
+        "classes": None if classes is None else [label_text(shown.schema, label) for label in classes],
+        "labels": classes or (),
+        "leaves": shown.n_leaves,
+        "members": len(fit.trees),
+        "member": member,
+        "summary": _summary(fit, shown),
+        "advice": (yield from _advice(document, fit, problem)),
+        "questions": (yield from _questions(document)),
+        "setAside": problem.set_aside if problem else (),
+    }
+
+
+def _advice(document: Document, fit: Fit, problem: Problem | None) -> Work[list[Json]]:
+    """A model file keeps sentences only, so the warnings about its table and their remedies are found again."""
+    advice = list(fit.advice)
+    if problem and document.model:
+        key = document.problem_key + problem.schema.target.name
+        advice = [*problem.advice, *(yield from _warnings.get(key, lambda: advise(problem, fit.settings)))]
+    known = {each.sentence: each for each in advice}
+    return [asdict(known.get(note) or Advice(note)) for note in dict.fromkeys([*known, *fit.notes])]
+
+
+def _questions(document: Document) -> Work[list[Json]]:
+    if document.model is None or document.source is None:
+        return []
+    return [{**asdict(each), "path": path_text(each.path)} for each in (yield from placed_of(document)).questions]
+
+
+def _summary(fit: Fit, shown: Tree) -> str:
+    """What stands in for the sentence on quality where there is no table to measure it on."""
+    if len(fit.trees) > 1:
+        return f"A forest of {len(fit.trees):,} trees. Its accuracy cannot be tested without the table."
+    rows = f", from {count_text(int(shown.rows[0]), 'row')}" if shown.has_counts else ""
+    size = count_text(shown.n_leaves, "leaf", "leaves")
+    return f"{_ORIGINS[fit.origin]} with {size}{rows}. Its accuracy on new rows cannot be tested without the table."
+
+
+def _outline(shown: Tree, boxes: list[Shown]) -> list[Json]:
+    items: list[Json] = []
+    for box in boxes:
+        items.append(
+            {
+                "path": box.path,
+                "depth": 0 if box.parent < 0 else items[box.parent]["depth"] + 1,
+                "kind": box.kind,
+                "text": _more_text(box)
+                if box.kind == "more"
+                else _answer_text(shown, box.node) + _box_text(shown, box),
+            }
+        )
+    return items
+
+
+def _more_text(box: Shown) -> str:
+    return f"{len(box.members):,} smaller branches, folded"
+
+
+def _answer_text(shown: Tree, node: int) -> str:
+    parent = int(shown.parent[node])
+    split = shown.split(parent) if node else None
+    if split is None:
+        return ""
+    field = shown.schema.inputs[split.column]
+    return f"{field.name or 'value'} {branch_text(field, split, node - int(shown.first_child[parent]))}: "
+
+
+def _box_text(shown: Tree, box: Shown) -> str:
+    if box.kind == "leaf":
+        return outcome_text(shown, box.node)
+    rows = f" ({count_text(int(shown.rows[box.node]), 'row')})" if shown.has_counts else ""
+    if box.kind == "folded":
+        return f"{count_text(int(shown.leaves_below[box.node]), 'leaf', 'leaves')}, folded{rows}"
+    return f"look at {shown.schema.inputs[shown.column[box.node]].name or 'the next column'}{rows}"

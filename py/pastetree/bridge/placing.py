@@ -1,0 +1,30 @@
+"""A stored or pasted tree, put on the document's table."""
+
+from dataclasses import dataclass, replace
+
+from pastetree.fit import Fit
+from pastetree.labelled import completion_on, training_problem
+from pastetree.learn.completion import Question
+from pastetree.learn.problem import Problem
+from pastetree.learn.rebase import rebase
+from pastetree.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    fit: Fit
+    problem: Problem  # Under the fit's schema.
+    questions: tuple[Question, ...] = ()
+
+
+def place_pasted(fit: Fit, table: Table, target: str | None, choices: dict[str, str]) -> Placed:
+    completion = completion_on(fit, table, target, choices)
+    return Placed(completion.fit, completion.problem, completion.questions)
+
+
+def place_stored(fit: Fit, table: Table, problem: Problem) -> Placed:
+    """The splits stay and the counts follow the table. `problem` serves unless the tree asks for other columns."""
+    if fit.trees[0].schema != problem.schema:
+        problem = training_problem(table, fit)
+    tree, problem = rebase(fit.trees[0], problem)
+    return Placed(replace(fit, trees=(tree,)), problem)

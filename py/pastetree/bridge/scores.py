@@ -1,0 +1,163 @@
+"""How good the tree is: held-out scores, column importance, the forest beside it, and its stability."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from pastetree.bridge.document import Document, Json
+from pastetree.bridge.shares import bar
+from pastetree.bridge.workspace import Shelf, fit_of, problem_of, stored
+from pastetree.draw import charts
+from pastetree.fit import Advice
+from pastetree.labelled import problem_on
+from pastetree.learn.evaluation import Evaluation, assess, evaluate
+from pastetree.learn.holdout import STAGE, Validation, validate, validate_fixed
+from pastetree.learn.importance import importance_in
+from pastetree.learn.problem import Problem
+from pastetree.progress import Work, part
+from pastetree.read.reading import Reading
+from pastetree.read.tables import read_rows
+from pastetree.tree import Schema, path_text
+from pastetree.wording import label_text, percent_text, spread_text
+
+_MOST_CLASSES = 40  # In the confusion matrix.
+_MOST_COLUMNS = 25  # In the list of importance.
+
+_validations = Shelf[Validation](2)
+_forests = Shelf[Evaluation]()
+
+
+def scores(document: Document) -> Work[Json]:
+    result = yield from evaluation_of(document)
+    schema = (yield from problem_of(document)).schema
+    known = {each.sentence: each for each in result.advice}
+    guess = "Always the mean" if result.classes is None else "Always the commonest"
+    return {
+        "headline": result.headline,
+        "advice": [asdict(known.get(note) or Advice(note)) for note in result.notes],
+        "measure": _measure_text(result),
+        "figures": [_score_bar("This model", result, result.score), _score_bar(guess, result, result.baseline)],
+        **(_of_numbers(result, schema) if result.classes is None else _of_classes(result, schema)),
+    }
+
+
+def importance(document: Document) -> Work[list[Json]]:
+    validation = yield from _validation(document)
+    found = (yield from importance_in(validation))[:_MOST_COLUMNS]
+    largest = max(found[0].drop, 1e-12)
+    regress = validation.tested.schema.classes is None
+    return [
+        bar(each.column, each.drop / largest, f"{each.drop:.3f}" if regress else f"{100 * each.drop:.1f} points")
+        for each in found
+    ]
+
+
+def forest(document: Document) -> Work[Json]:
+    """A default forest, tested on the same rows as the tree."""
+
+    def make() -> Work[Evaluation]:
+        fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
+        limits = dict.fromkeys(("max_depth", "max_leaves", "min_split", "min_leaf", "prune", "features_per_split"))
+        settings = replace(fit.settings, method="forest", **limits)  # type: ignore[arg-type]
+        work = evaluate(problem, settings, (yield from _test_problem(document, problem)))
+        return (yield from part(work, "Growing and testing forests", 0, 1))
+
+    single = yield from evaluation_of(document)
+    many = yield from _forests.get(f"{document.test} {document.problem_key}", make)
+    lead = many.score - single.score
+    amount = f"{abs(lead):.2f} of R²" if single.classes is None else f"{100 * abs(lead):.1f} points of {single.measure}"
+    verdict = f"gives up {amount} to a forest" if lead > 0 else f"gives up nothing to a forest: it leads by {amount}"
+    doubt = (
+        ", which is within the tree's margin of error" if single.interval[0] < many.score < single.interval[1] else ""
+    )
+    return {
+        "sentence": f"This one tree {verdict}{doubt}.",
+        "figures": [_score_bar("This tree", single, single.score), _score_bar("A forest", many, many.score)],
+    }
+
+
+def stability(document: Document) -> Work[list[Json]]:
+    from pastetree.learn.stability import stability
+
+    found = yield from stability((yield from fit_of(document)), (yield from problem_of(document)))
+    return [
+        {
+            "path": path_text(each.path),
+            "bar": bar(each.column, each.share, percent_text(each.share)),
+            "sentence": each.sentence,
+        }
+        for each in found
+    ]
+
+
+def evaluation_of(document: Document) -> Work[Evaluation]:
+    validation = yield from part(_validation(document), STAGE, 0, 0.95)
+    return (yield from part(assess(validation), STAGE, 0.95, 1))
+
+
+def _validation(document: Document) -> Work[Validation]:
+    def make() -> Work[Validation]:
+        fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
+        test = yield from _test_problem(document, problem)
+        if test is None and fit.origin == "trained":
+            return (yield from validate(problem, fit.settings))
+        return (yield from validate_fixed(fit, problem, test))
+
+    return _validations.get(f"{document.test} {document.tree_key}", make)
+
+
+def _test_problem(document: Document, problem: Problem) -> Work[Problem | None]:
+    if document.test is None:
+        return None
+    schema = problem.schema
+    table = yield from read_rows(stored(document.test), Reading(), (*schema.inputs, schema.target))
+    return problem_on(table, schema, (yield from fit_of(document)).settings)
+
+
+def _score_text(result: Evaluation, score: float) -> str:
+    return f"{score:.2f}" if result.classes is None else f"{score:.1%}"
+
+
+def _score_bar(label: str, result: Evaluation, score: float) -> Json:
+    return bar(label, score, _score_text(result, score))
+
+
+def _measure_text(result: Evaluation) -> str:
+    low, high = (_score_text(result, end) for end in result.interval)
+    return f"{result.measure[0].upper()}{result.measure[1:]} on held-out rows (95% interval: {low} to {high})"
+
+
+def _of_numbers(result: Evaluation, schema: Schema) -> Json:
+    assert result.rmse is not None
+    assert result.mae is not None
+    sizes = {"Average error (MAE)": result.mae, "Root mean square error (RMSE)": result.rmse}
+    rows = [[name, _error_text(schema, size)] for name, size in sizes.items()]
+    svg = charts.predicted_against_actual(result.actual, result.predicted, schema.target)
+    return {
+        "errors": {"header": ["Measure", schema.target.name], "rows": rows},
+        "chart": {"title": "Predicted against actual", "svg": svg},
+    }
+
+
+def _error_text(schema: Schema, size: float) -> str:
+    return spread_text(schema.target, size) if schema.target.kind == "date" else label_text(schema, size)
+
+
+def _of_classes(result: Evaluation, schema: Schema) -> Json:
+    assert result.confusion is not None
+    assert result.precision is not None
+    assert result.recall is not None
+    names = [label_text(schema, label) for label in result.classes or ()]
+    by_class = [
+        [name, f"{rows:,}", *("–" if np.isnan(share) else percent_text(share) for share in shares)]
+        for name, rows, *shares in zip(
+            names, result.confusion.sum(axis=1), result.precision, result.recall, strict=True
+        )
+    ]
+    found: Json = {"byClass": {"header": ["Class", "Rows", "Precision", "Recall"], "rows": by_class}}
+    if len(names) <= _MOST_CLASSES:
+        counts = [[name, *(f"{count:,}" for count in row)] for name, row in zip(names, result.confusion, strict=True)]
+        found["confusion"] = {"header": ["Actual", *names], "rows": counts}
+    if result.roc is not None:
+        found["chart"] = {"title": "ROC curve", "svg": charts.roc(result.roc, result.auc, names[1])}
+    return found

@@ -1,0 +1,43 @@
+"""Starting Python takes seconds, so the tests of one module share a page unless they need a fresh one."""
+
+import pytest
+
+from helpers.hosting import Site
+from helpers.page import App
+
+LAPTOP = {"width": 1440, "height": 900}
+
+
+@pytest.fixture(scope="module")
+def hosted(dist):
+    with Site(dist) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def shared_app(browser, hosted):
+    with browser.new_context(viewport=LAPTOP) as context:
+        context.set_default_timeout(60_000)
+        yield App(context.new_page()).visit(hosted.url)
+
+
+@pytest.fixture
+def app(shared_app):
+    shared_app.errors.clear()
+    yield shared_app
+    assert shared_app.errors == []
+
+
+@pytest.fixture
+def visitor(browser):
+    """Makes a page in a browser that has never seen the site."""
+    contexts = []
+
+    def make(**options):
+        contexts.append(browser.new_context(**{"viewport": LAPTOP, **options}))
+        contexts[-1].set_default_timeout(60_000)
+        return App(contexts[-1].new_page())
+
+    yield make
+    for context in contexts:
+        context.close()

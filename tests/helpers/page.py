@@ -1,0 +1,117 @@
+"""Using the page as a person does."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "web/examples"
+TENNIS = (EXAMPLES / "play-tennis.csv").read_text(encoding="utf-8")
+PENGUINS = (EXAMPLES / "penguins.csv").read_text(encoding="utf-8")
+CARS = (EXAMPLES / "cars.csv").read_text(encoding="utf-8")
+
+
+def orders(n_rows=300):
+    """Returned exactly where the basket is over 60."""
+    baskets = [(index * 7919) % 1000 / 10 for index in range(n_rows)]
+    rows = [
+        f"{basket}\t{['north', 'south', 'west'][index % 3]}\t{'returned' if basket > 60 else 'kept'}\n"
+        for index, basket in enumerate(baskets)
+    ]
+    return "basket\tregion\toutcome\n" + "".join(rows)
+
+
+class App:
+    def __init__(self, page):
+        self.page = page
+        self.tree = page.get_by_test_id("tree")
+        self.leaves = self.tree.locator(".node.leaf")
+        self.message = page.get_by_test_id("message")
+        self.quality = page.get_by_test_id("quality")
+        self.panel = page.locator("aside.panel")
+        self.grid = page.get_by_role("grid")
+        self.errors = []
+        page.on("pageerror", self.errors.append)
+
+    def visit(self, url):
+        self.page.goto(url)
+        return self.ready()
+
+    def ready(self):
+        expect(self.page.locator("body")).to_have_attribute("data-state", "ready")
+        return self
+
+    def shows(self, *words):
+        for word in words:
+            expect(self.tree).to_contain_text(word)
+        return self.ready()
+
+    def paste(self, text, into=None):
+        """Through the real clipboard, by way of another tab."""
+        other = self.page.context.new_page()
+        other.set_content("<textarea></textarea>")
+        other.locator("textarea").evaluate("(box, text) => { box.value = text; box.select() }", text)
+        other.keyboard.press("ControlOrMeta+C")
+        other.close()
+        (into or self.page.get_by_test_id("table-input")).click()
+        self.page.keyboard.press("ControlOrMeta+V")
+
+    def load(self, text, **choices):
+        """Pastes a table, makes choices under Settings, and waits for its tree."""
+        self.page.keyboard.press("Escape")
+        self.paste(text)
+        self.ready()
+        if choices:
+            self.press("Settings")
+            for label, value in choices.items():
+                self.choose(label.replace("_", " "), value)
+            self.page.keyboard.press("Escape")
+        return self.ready()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+
+    def choose(self, label, value):
+        control = self.page.get_by_label(label, exact=True)
+        if control.evaluate("(element) => element.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(value)
+            control.press("Enter")
+
+    def open_file(self, name, content, button="Open a file"):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(button)
+        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+    def node(self, path):
+        return self.tree.locator(f'.node[data-path="{path}"]')
+
+    def section(self, title):
+        self.panel.get_by_text(title, exact=True).click()
+
+    def cell(self, row, column):
+        return self.grid.locator(f'[aria-rowindex="{row + 2}"] [aria-colindex="{column + 2}"]')
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.press(button)
+        return Path(download.value.path()).read_bytes()
+
+    def copied(self, button):
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.press(button)
+        expect(self.page.get_by_role("button", name="Copied")).to_be_visible()
+        return self.page.evaluate("navigator.clipboard.readText()").replace("\r\n", "\n")
+
+    def exported(self, title):
+        if not self.page.get_by_label("Format").is_visible():
+            self.press("Export")
+        self.choose("Format", title)
+        return self.page.get_by_test_id("exported").inner_text()
+
+    def share(self, *ticks):
+        self.page.get_by_test_id("share").click()
+        for tick in ticks:
+            self.page.get_by_label(tick).check()
+        expect(self.page.get_by_test_id("share-link")).not_to_have_value("")
+        return self.page.get_by_test_id("share-link").input_value()

@@ -1,0 +1,87 @@
+// The frame of the page: the top bar, the table, the tree, and the one panel that is open.
+import { useEffect, useRef } from "preact/hooks";
+import { ColumnPanel } from "./panels/column.js";
+import { ExportPanel } from "./panels/export.js";
+import { HelpPanel } from "./panels/help.js";
+import { NodePanel } from "./panels/node.js";
+import { OpenPanel } from "./panels/open.js";
+import { PredictPanel } from "./panels/predict.js";
+import { ReadingPanel } from "./panels/reading.js";
+import { ScoresPanel } from "./panels/scores.js";
+import { SettingsPanel } from "./panels/settings.js";
+import { SharePanel } from "./panels/share.js";
+import { redo, undo } from "./state/changes.js";
+import { set, state, useStore } from "./state/store.js";
+import { Side } from "./table/side.js";
+import { SizePanel } from "./tree/size.js";
+import { PanelButton, Stage } from "./tree/stage.js";
+import { html } from "./widgets/html.js";
+import { Icon, IconButton } from "./widgets/icon.js";
+
+/** @type {Record<import("./state/store.js").Panel, {title: string, content: () => unknown, needsTree?: boolean}>} */
+const PANELS = {
+  node: { title: "This node", content: NodePanel, needsTree: true },
+  size: { title: "Size of the tree", content: SizePanel, needsTree: true },
+  scores: { title: "Scores", content: ScoresPanel, needsTree: true },
+  predict: { title: "Try a case", content: PredictPanel, needsTree: true },
+  export: { title: "Export", content: ExportPanel, needsTree: true },
+  share: { title: "Share", content: SharePanel, needsTree: true },
+  settings: { title: "Settings", content: SettingsPanel },
+  reading: { title: "How the table was read", content: ReadingPanel },
+  column: { title: "This column", content: ColumnPanel },
+  open: { title: "Open", content: OpenPanel },
+  help: { title: "Help", content: HelpPanel },
+};
+
+export function closePanel() {
+  set({ panel: null, selected: state.panel === "node" ? null : state.selected });
+}
+
+/** @param {{name: import("./state/store.js").Panel}} props */
+function Panel({ name }) {
+  const { title, content, needsTree } = PANELS[name];
+  const frame = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    const opener = /** @type {HTMLElement | null} */ (document.activeElement);
+    // From the outline and the grid one looks at node after node, so the focus stays there.
+    if (!opener?.closest("[role=tree], [role=grid]")) frame.current?.focus({ preventScroll: true });
+    return () => document.activeElement?.matches("body, .panel, .panel *") && opener?.focus({ preventScroll: true });
+  }, []);
+  return html`<aside class="panel" aria-labelledby="panel-title" tabindex="-1" ref=${frame}>
+    <header><h2 id="panel-title">${title}</h2><${IconButton} name="close" label="Close the panel" onClick=${closePanel} /></header>
+    <div class="content">${needsTree && !state.shown ? html`<p class="hint">There is no tree yet.</p>` : html`<${content} />`}</div>
+  </aside>`;
+}
+
+function TopBar() {
+  const { past, future, shown, panel, unsaved } = state;
+  return html`<header class="top">
+    <h1><svg viewBox="0 0 24 24" aria-hidden="true"><path d="M12 4v5M5 20v-5a5 5 0 0 1 5-5h4a5 5 0 0 1 5 5v5M12 10v10" /></svg>Pastetree</h1>
+    <p class="promise ${unsaved ? "problem" : ""}" role="status">
+      ${
+        unsaved
+          ? "This browser’s storage is full or switched off, so your work will not survive a reload. Save it as a file under Export."
+          : html`<${Icon} name="lock" /> Your data stays in this browser`
+      }
+    </p>
+    <nav aria-label="Work">
+      <${IconButton} name="undo" label="Undo" disabled=${!past.length} onClick=${undo} />
+      <${IconButton} name="redo" label="Redo" disabled=${!future.length} onClick=${redo} />
+      <${PanelButton} panel="open" label="Open" />
+      <${PanelButton} panel="export" label="Export" disabled=${!shown} />
+      <button type="button" class="primary" data-testid="share" aria-expanded=${panel === "share"} disabled=${!shown}
+        onClick=${() => set({ panel: "share" })}>Share</button>
+      <${IconButton} name="help" label="Help" onClick=${() => set({ panel: panel === "help" ? null : "help" })} />
+    </nav>
+  </header>`;
+}
+
+export function App() {
+  useStore();
+  const { embedded, panel, wideTable, doc } = state;
+  if (embedded) return html`<div class="page embedded"><${Stage} /></div>`;
+  const classes = ["page", panel && "with-panel", wideTable && "wide-table", !doc.source && doc.model && "tree-only"];
+  return html`<div class=${classes.filter(Boolean).join(" ")}>
+    <${TopBar} /><${Side} /><${Stage} />${panel && html`<${Panel} key=${panel} name=${panel} />`}
+  </div>`;
+}

@@ -1,0 +1,70 @@
+// Starts the page, and listens for what can happen anywhere on it: a paste, a drop, a shortcut, a new link.
+import { render } from "preact";
+import { App, closePanel } from "./app.js";
+import { keepOffline } from "./runtime/offline.js";
+import { bringFile, bringText, openLink, reporting, sourceOfFile, start } from "./state/bring.js";
+import { redo, undo } from "./state/changes.js";
+import { makeSource } from "./state/document.js";
+import { set, state, subscribe } from "./state/store.js";
+import { html } from "./widgets/html.js";
+
+/** @param {Event} event */
+function isInField(event) {
+  return (
+    event.target instanceof Element &&
+    event.target.matches("textarea, input:not([type=checkbox], [type=range], [type=radio])")
+  );
+}
+
+/**
+ * While the user is trying cases, what arrives is rows to predict, unless it lands on the table's own column.
+ * @param {Event} event
+ * @param {DataTransfer | null} data
+ */
+function receive(event, data) {
+  const text = data?.getData("text/plain") ?? "";
+  const [file] = data?.files ?? [];
+  // A spreadsheet puts a picture of the cells on the clipboard too, and a file manager puts the file's name.
+  const useFile = file && !(text && file.type.startsWith("image/"));
+  if (state.embedded || (!useFile && !text)) return;
+  event.preventDefault();
+  const toPredict =
+    state.panel === "predict" && state.shown && !(event.target instanceof Element && event.target.closest(".side"));
+  if (toPredict)
+    reporting(async () => set({ newRows: useFile ? await sourceOfFile(file) : makeSource("Pasted rows", text) }));
+  else if (useFile) bringFile(file);
+  else bringText(text);
+}
+
+addEventListener("paste", (event) => {
+  const box = event.target instanceof HTMLTextAreaElement && !event.target.readOnly;
+  const mending = state.typed && !/[\r\n]./.test(event.clipboardData?.getData("text/plain") ?? "");
+  if (!isInField(event) || (box && !mending)) receive(event, event.clipboardData);
+});
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => receive(event, event.dataTransfer));
+// Text dragged within the page would otherwise land as a new table.
+addEventListener("dragstart", (event) => event.preventDefault());
+addEventListener("hashchange", () => location.hash.length > 1 && reporting(openLink));
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") return closePanel();
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  const typing = isInField(event) && /** @type {HTMLInputElement} */ (event.target).value !== "";
+  if ((key !== "z" && key !== "y") || typing) return;
+  event.preventDefault();
+  if (key === "y" || event.shiftKey) redo();
+  else undo();
+});
+
+subscribe(() => {
+  const { error, loading, growing } = state;
+  document.body.dataset.state = loading && !error ? "loading" : growing ? "working" : error ? "error" : "ready";
+});
+
+render(html`<${App} />`, /** @type {HTMLElement} */ (document.querySelector("#app")));
+reporting(start);
+keepOffline({
+  onReady: () => set({ offline: true }),
+  onUpdate: (run) =>
+    set({ notice: { text: "A new version of Pastetree is ready.", offer: { label: "Update now", run } } }),
+});

@@ -1,0 +1,44 @@
+// One column: what it holds, how it is read, and its part in the tree.
+import { useEffect, useState } from "preact/hooks";
+import { changeReading, changeTarget, setColumnUsed } from "../state/changes.js";
+import { state } from "../state/store.js";
+import { ask } from "../state/worker.js";
+import { renameColumn } from "../table/corrections.js";
+import { KIND_WORDS, roleOf, Spark } from "../table/head.js";
+import { Choice, TextField, Tick } from "../widgets/fields.js";
+import { html } from "../widgets/html.js";
+import { Bars, Notes } from "../widgets/parts.js";
+
+export function ColumnPanel() {
+  const { table, column: position, doc } = state;
+  const [detail, setDetail] = useState(/** @type {import("../state/answers.js").ColumnAnswer | null} */ (null));
+  useEffect(() => {
+    const asking = new AbortController();
+    setDetail(null);
+    if (table) ask("column", table, { position }, { signal: asking.signal }).then(setDetail, () => {});
+    return () => asking.abort();
+  }, [table, position]);
+  const column = table?.columns[position];
+  if (!column) return html`<p class="hint">Choose a column by its head in the table.</p>`;
+  const { name, kind, bars } = column;
+  const role = roleOf(name);
+  return html`<${TextField} key=${position} label="Name" value=${name} onChange=${(/** @type {string} */ to) => renameColumn(position, to)} />
+    <${Choice} label="Kind" value=${kind} options=${Object.entries(KIND_WORDS)}
+      hint="Numbers and dates are split at a threshold, and categories into groups."
+      onChange=${(/** @type {string} */ to) => changeReading({ kinds: { ...doc.reading.kinds, [name]: to } })} />
+    ${
+      role === "target"
+        ? html`<p>The tree predicts this column.</p>`
+        : html`${
+            role === "weights"
+              ? html`<p>This column holds the rows’ weights.</p>`
+              : html`<${Tick} label="Use it in the tree" checked=${!role} onChange=${(/** @type {boolean} */ used) => setColumnUsed(name, used)}
+                hint=${role === "set aside" ? "It was set aside because it looks like an identifier or free text." : ""} />`
+          }
+          <div class="actions"><button type="button" onClick=${() => changeTarget(name)}>Predict this column</button></div>`
+    }
+    <h3>What it holds</h3>
+    ${kind === "category" ? html`<${Bars} items=${detail?.top ?? []} />` : html`<div class="large"><${Spark} bars=${bars} /></div>`}
+    <p class="hint">${detail?.facts}</p>
+    <${Notes} items=${table.notes.filter((note) => note.includes(`“${name}”`))} />`;
+}

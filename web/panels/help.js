@@ -1,0 +1,38 @@
+// How to read the tree and work the page, and the page's own choices.
+import { isSingleFile, readAsset } from "../runtime/assets.js";
+import { reporting } from "../state/bring.js";
+import { state } from "../state/store.js";
+import { download } from "../widgets/give.js";
+import { html } from "../widgets/html.js";
+
+const KEYS = [
+  ["Ctrl+V", "Paste a table, anywhere"],
+  ["Ctrl+Z, Ctrl+Y", "Undo and redo"],
+  ["Ctrl+wheel, drag", "Zoom and move the tree"],
+  ["Tab, then arrows", "Walk the tree; left folds, right unfolds, Enter selects"],
+  ["Esc", "Close the panel"],
+];
+
+async function saveLicences() {
+  download(new Blob([await readAsset("licences.html")], { type: "text/html" }), "-licences.html");
+}
+
+export function HelpPanel() {
+  return html`<h3>Reading the tree</h3>
+    <p>Start at the first box. Each box asks about one column; follow the branch that fits your case until you reach a leaf, which is the prediction.</p>
+    <p>“47 of 48” means that 48 rows of your table end there, and 47 of them have that answer. A wider branch carries more rows.</p>
+    <p>The sentence above the tree says how well it does on rows that it has never seen. Trust that one.</p>
+    <h3>What you can paste</h3>
+    <p>Cells from a spreadsheet, a web page or a terminal: a row for each case, and the answer in any column. Or a tree from your own program, as a nested dict or preorder text.</p>
+    <h3>Keys</h3>
+    <dl class="keys">${KEYS.map(([keys, use]) => html`<dt>${keys}</dt><dd>${use}</dd>`)}</dl>
+    <h3>Privacy and offline use</h3>
+    <p>The work is done in this tab, and nothing is uploaded. It is kept in this browser until you forget it, under Open.
+      ${isSingleFile || state.offline ? " This page now works with no network." : ""}</p>
+    ${!isSingleFile && html`<p><a href="pastetree.html" download>Download Pastetree as one file</a> that opens by double-click, with no network.</p>`}
+    <p class="hint">Free software under the MIT licence. ${
+      isSingleFile
+        ? html`<button type="button" class="link" onClick=${() => reporting(saveLicences)}>Licences of its parts</button>`
+        : html`<a href="licences.html" target="_blank" rel="noopener">Licences of its parts</a>`
+    }</p>`;
+}

@@ -1,0 +1,91 @@
+// Using the tree: one case filled in, or many rows pasted.
+import { useEffect, useState } from "preact/hooks";
+import { reporting, sourceOfFile } from "../state/bring.js";
+import { set, state } from "../state/store.js";
+import { ask, useAnswer } from "../state/worker.js";
+import { FileButton, inputOf } from "../widgets/fields.js";
+import { CopyButton, download, localDecimal } from "../widgets/give.js";
+import { html } from "../widgets/html.js";
+import { Awaited, Bars, counted, Figures, Notes } from "../widgets/parts.js";
+import { bringIntoView } from "./node.js";
+
+/** @import { Input } from "../state/answers.js" */
+
+const MOST_IN_A_MENU = 50;
+
+/** @param {{input: Input, id: string, text: string, onText: (text: string) => void}} props */
+function CaseField({ input: { name, kind, levels, example }, id, text, onText }) {
+  const onInput = (/** @type {Event} */ event) => onText(inputOf(event).value);
+  const options = levels.map((level) => html`<option value=${level}>${level}</option>`);
+  return html`<div class="field"><label for=${id}>${name}</label>
+    ${
+      kind === "category" && levels.length <= MOST_IN_A_MENU
+        ? html`<select id=${id} value=${text} onChange=${onInput}><option value="">(blank)</option>${options}</select>`
+        : html`<input id=${id} value=${text} placeholder=${example && `such as ${example}`} list="${id}-levels" autocomplete="off" onInput=${onInput} />
+        <datalist id="${id}-levels">${options}</datalist>`
+    }
+  </div>`;
+}
+
+function OneCase() {
+  const inputs = useAnswer("inputs", {});
+  const [typed, setTyped] = useState(/** @type {Map<string, string>} */ (new Map()));
+  const texts = inputs.answer?.map(({ name }) => [name, typed.get(name) ?? ""]) ?? [];
+  const begun = texts.some(([, text]) => text) || inputs.answer?.length === 0;
+  const asked = useAnswer("case", begun ? { texts: Object.fromEntries(texts) } : null);
+  const result = begun ? (asked.answer ?? asked.previous) : undefined;
+  useEffect(() => {
+    set({ lit: result ?? null });
+    if (asked.answer) bringIntoView(asked.answer.path);
+  }, [result]);
+  if (!inputs.answer) return html`<${Awaited} asked=${inputs} />`;
+  return html`<div class="pair">${inputs.answer.map(
+    (input, index) => html`<${CaseField} key=${input.name} input=${input} id="case-${index}"
+      text=${texts[index][1]} onText=${(/** @type {string} */ text) => setTyped(new Map(typed).set(input.name, text))} />`,
+  )}</div>
+    <div class="result" data-testid="case" aria-live="polite">
+      ${
+        result
+          ? html`<p class="answer">${result.prediction}</p><p>${result.reason}</p><${Bars} items=${result.shares} /><${Notes} items=${result.notes} />`
+          : html`<p class=${asked.error ? "problem" : "hint"}>${asked.error ?? "Fill in what you know, and the case’s path lights up in the tree."}</p>`
+      }
+    </div>`;
+}
+
+function ManyRows() {
+  const { newRows: rows, shown } = state;
+  const asked = useAnswer("predictions", rows && {}, rows);
+  const take = (/** @type {File} */ file) => reporting(async () => set({ newRows: await sourceOfFile(file) }));
+  /** @type {(separator: string, whole: boolean) => Promise<string>} */
+  const predicted = async (separator, whole) =>
+    shown
+      ? ask("predicted", { ...shown, rows }, { separator, whole, decimal: separator === "\t" ? localDecimal() : "." })
+      : "";
+  // The byte order mark is how Excel knows UTF-8.
+  const save = () =>
+    reporting(async () =>
+      download(new Blob(["\ufeff", await predicted(",", true)], { type: "text/csv" }), "-predictions.csv"),
+    );
+  const { answer } = asked;
+  return html`<h3>Many rows at once</h3>
+    <div class="paste-box">
+      <textarea aria-label="Paste new rows here" placeholder=${"Paste or drop new rows here\nInclude the column names."} value="" onInput=${() => set({})} />
+      <div class="actions"><${FileButton} label="Open a file of rows" onFile=${take} /></div>
+    </div>
+    ${rows && !answer && html`<${Awaited} asked=${asked} onStop=${() => set({ newRows: null })} />`}
+    ${
+      answer &&
+      html`<${Notes} items=${answer.notes} />
+      <div class="actions">
+        <${CopyButton} primary label="Copy ${counted(answer.total, "prediction")}" content=${() => predicted("\t", false)} />
+        <${CopyButton} label="Copy with the rows" content=${() => predicted("\t", true)} />
+        <button type="button" onClick=${save}>Download CSV</button>
+      </div>
+      <div class="predictions"><${Figures} label="Predictions" header=${answer.header} rows=${answer.rows} /></div>
+      ${answer.total > answer.rows.length && html`<p class="hint">The first ${answer.rows.length} are shown.</p>`}`
+    }`;
+}
+
+export function PredictPanel() {
+  return html`<${OneCase} /><${ManyRows} />`;
+}

@@ -1,0 +1,86 @@
+// Every assumption made in reading the table, each of which can be changed.
+import { changeReading } from "../state/changes.js";
+import { state } from "../state/store.js";
+import { Choice, NumberField, Tick } from "../widgets/fields.js";
+import { html } from "../widgets/html.js";
+import { Notes } from "../widgets/parts.js";
+
+/** @typedef {[string, string][]} Options */
+
+/** @type {Record<string, Options>} */
+const OPTIONS = {
+  separator: [
+    ["\t", "Tab"],
+    [",", "Comma"],
+    [";", "Semicolon"],
+    ["|", "Pipe"],
+    [" ", "Spaces"],
+  ],
+  decimal: [
+    [".", "Point: 1,234.5"],
+    [",", "Comma: 1.234,5"],
+  ],
+  date_order: [
+    ["dmy", "Day, month, year"],
+    ["mdy", "Month, day, year"],
+    ["ymd", "Year, month, day"],
+  ],
+  encoding: [
+    ["utf-8", "UTF-8"],
+    ["utf-16", "UTF-16"],
+    ["cp1252", "Western (Windows)"],
+    ["mac-roman", "Western (Mac)"],
+    ["cp1250", "Central European"],
+    ["cp1251", "Cyrillic"],
+    ["cp1253", "Greek"],
+    ["cp1254", "Turkish"],
+    ["cp1255", "Hebrew"],
+    ["cp1256", "Arabic"],
+    ["cp1257", "Baltic"],
+    ["cp874", "Thai"],
+    ["cp932", "Japanese"],
+    ["cp949", "Korean"],
+    ["gb18030", "Chinese, simplified"],
+    ["big5", "Chinese, traditional"],
+  ],
+};
+
+/** @param {{name: "separator" | "decimal" | "date_order" | "encoding", label: string}} props */
+function Assumption({ name, label }) {
+  const chosen = state.doc.reading[name] ?? null;
+  const guess = chosen === null ? state.table?.assumed[name] : null;
+  const words = OPTIONS[name].find(([value]) => value === guess)?.[1] ?? guess;
+  return html`<${Choice} label=${label} value=${chosen} options=${[[null, words ? `${words} (worked out)` : "Work it out"], ...OPTIONS[name]]}
+    onChange=${(/** @type {string | null} */ value) => changeReading({ [name]: value })} />`;
+}
+
+export function ReadingPanel() {
+  const { table, doc } = state;
+  if (!doc.source) return html`<p class="hint">There is no table yet.</p>`;
+  const { reading } = doc;
+  const { format, sheet, sheets = [], header } = table?.assumed ?? {};
+  const headless = (reading.header ?? header) === 0;
+  /** @type {(name: string) => object} */
+  const flag = (name) => ({
+    checked: Boolean(reading[name]),
+    onChange: (/** @type {boolean} */ on) => changeReading({ [name]: on || null }),
+  });
+  return html`${table && html`<p>Read as ${format}${table.notes.length ? "." : ", with nothing skipped or in doubt."}</p><${Notes} items=${table.notes} />`}
+    ${
+      sheets.length > 1 &&
+      html`<${Choice} label="Sheet" value=${sheet} options=${sheets.map((name) => [name, name])}
+      onChange=${(/** @type {string} */ to) => changeReading({ sheet: to, header: null })} />`
+    }
+    ${!sheets.length && html`<${Assumption} name="separator" label="Separator" />`}
+    <${Assumption} name="decimal" label="Decimal mark" />
+    <${Assumption} name="date_order" label="Order of dates" />
+    ${!doc.source.pasted && !sheets.length && html`<${Assumption} name="encoding" label="Encoding" />`}
+    <${Tick} label="The table has column names" checked=${!headless} onChange=${(/** @type {boolean} */ on) => changeReading({ header: on ? 1 : 0 })} />
+    ${
+      !headless &&
+      html`<${NumberField} label="The names are on line" value=${reading.header ?? header}
+      onChange=${(/** @type {unknown} */ line) => changeReading({ header: line })} />`
+    }
+    <${Tick} label="Keep spellings apart" hint="“Yes” and “YES” are then different categories." ...${flag("exact_spelling")} />
+    <${Tick} label="Keep every row" hint="Even those that look like totals, footnotes or a repeated header." ...${flag("keep_rows")} />`;
+}

@@ -1,0 +1,89 @@
+// How good the tree is on rows that it has not seen.
+import { reporting, sourceOfFile } from "../state/bring.js";
+import { change, changeSettings } from "../state/changes.js";
+import { score, stop } from "../state/refresh.js";
+import { state } from "../state/store.js";
+import { useAnswer } from "../state/worker.js";
+import { AdviceLine } from "../tree/stage.js";
+import { FileButton } from "../widgets/fields.js";
+import { html } from "../widgets/html.js";
+import { Awaited, Bars, Chart, Figures, Section, Working } from "../widgets/parts.js";
+
+/** @typedef {{close: () => void}} Closable */
+
+function HeldOut() {
+  const { scores, scoring, growing, scoresError } = state;
+  const busy = growing ?? scoring;
+  if (busy) return html`<${Working} progress=${busy} onStop=${stop} />`;
+  if (scoresError) return html`<p class="problem">${scoresError}</p>`;
+  if (!scores) return html`<button type="button" onClick=${score}>Test the tree</button>`;
+  const { headline, measure, figures, advice, confusion, byClass, errors, chart } = scores;
+  return html`<p>${headline}</p>
+    <p class="hint">${measure}</p>
+    <${Bars} items=${figures} />
+    <ul class="notes">${advice.map((each) => html`<${AdviceLine} advice=${each} />`)}</ul>
+    ${
+      confusion &&
+      html`<h3>Confusion matrix</h3>
+      <p class="hint">Each row is the true answer, and each column what the tree said.</p>
+      <${Figures} label="Confusion matrix" ...${confusion} marked=${Object.is} />`
+    }
+    ${
+      byClass &&
+      html`<h3>By class</h3>
+      <p class="hint">Precision: when the tree says this, how often it is right. Recall: how many of these it finds.</p>
+      <${Figures} label="Precision and recall" ...${byClass} />`
+    }
+    ${errors && html`<${Figures} label="Size of the errors" ...${errors} />`}
+    ${chart && html`<h3>${chart.title}</h3><${Chart} svg=${chart.svg} label=${chart.title} />`}`;
+}
+
+/** @param {Closable} props */
+function Importance({ close }) {
+  const asked = useAnswer("importance", {});
+  if (!asked.answer) return html`<${Awaited} asked=${asked} onStop=${close} />`;
+  return html`<p class="hint">How far the held-out score falls when a column’s values are shuffled. Two columns that say the same can hide each other.</p>
+    <${Bars} items=${asked.answer} />`;
+}
+
+/** @param {Closable} props */
+function Forest({ close }) {
+  const asked = useAnswer("forest", {});
+  if (!asked.answer) return html`<${Awaited} asked=${asked} onStop=${close} />`;
+  const grow = () => changeSettings({ method: "forest", prune: null, max_leaves: null });
+  return html`<p>${asked.answer.sentence}</p><${Bars} items=${asked.answer.figures} />
+    <button type="button" onClick=${grow}>Look through the forest’s trees</button>`;
+}
+
+/** @param {Closable} props */
+function Stability({ close }) {
+  const asked = useAnswer("stability", {});
+  if (!asked.answer) return html`<${Awaited} asked=${asked} onStop=${close} />`;
+  if (!asked.answer.length) return html`<p class="hint">The tree has no split.</p>`;
+  return html`<p class="hint">Would slightly different data give the same top splits?</p>
+    ${asked.answer.map(({ bar, sentence }) => html`<${Bars} items=${[bar]} /><p class="hint">${sentence}</p>`)}`;
+}
+
+function SecondTable() {
+  const { doc } = state;
+  const take = (/** @type {File} */ file) => reporting(async () => change({ ...doc, test: await sourceOfFile(file) }));
+  if (doc.test) {
+    return html`<p>The scores are from <b>${doc.test.name}</b>.</p>
+      <button type="button" onClick=${() => change({ ...doc, test: null })}>Go back to cross-validation</button>`;
+  }
+  return html`<p class="hint">A file with the same columns and other rows, such as a later month. The scores then come from it.</p>
+    <${FileButton} label="Open a table to test on" onFile=${take} />`;
+}
+
+export function ScoresPanel() {
+  /** @type {(title: string, content: (props: Closable) => unknown) => unknown} */
+  const section = (title, content) =>
+    html`<${Section} key=${title} title=${title} content=${(/** @type {() => void} */ close) => html`<${content} close=${close} />`} />`;
+  if (!state.shown?.hasRows) return html`<p class="hint">Scores need the table.</p>`;
+  const single = state.shown.members === 1;
+  return html`<div><${HeldOut} /></div>
+    ${section("Which columns matter", Importance)}
+    ${single && section("Compare with a forest", Forest)}
+    ${single && section("How stable is the tree", Stability)}
+    ${section("Test on a second table", SecondTable)}`;
+}

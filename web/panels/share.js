@@ -1,0 +1,60 @@
+// A link to the tree, which says what it holds.
+import { useEffect, useState } from "preact/hooks";
+import { CHAT_LIMIT, writeLink } from "../keep/link.js";
+import { linkBase } from "../runtime/assets.js";
+import { pinned } from "../state/changes.js";
+import { emptyDocument } from "../state/document.js";
+import { isCurrent } from "../state/refresh.js";
+import { state } from "../state/store.js";
+import { useAnswer } from "../state/worker.js";
+import { inputOf, Tick } from "../widgets/fields.js";
+import { CopyButton } from "../widgets/give.js";
+import { html } from "../widgets/html.js";
+import { saveWork } from "./export.js";
+
+function tableWarning() {
+  const { doc, table } = state;
+  const sheets = (table?.assumed.sheets.length ?? 0) > 1 ? ", every other sheet of the workbook" : "";
+  const second = doc.test ? ", the table that you test on" : "";
+  return `This link holds the whole table, with rows and columns that were left out or corrected${sheets}${second}, and your settings and hand edits. Anyone who has it can read every row.`;
+}
+
+export function SharePanel() {
+  const { doc, shown } = state;
+  const [ticked, setTicked] = useState(false);
+  const [embedded, setEmbedded] = useState(false);
+  const [made, setMade] = useState(/** @type {{from: unknown[], fragment: string | null} | null} */ (null));
+  const withTable = ticked && doc.source !== null;
+  const { answer: lean, error } = useAnswer("link", {});
+  const from = [withTable, embedded, doc, lean];
+  useEffect(() => {
+    if (!lean || !isCurrent()) return;
+    const shared = withTable ? pinned() : { ...emptyDocument(), model: lean.model, view: { ...doc.view, member: 0 } };
+    writeLink(shared, embedded ? "embed" : "tree").then((fragment) => setMade({ from, fragment }));
+  }, from);
+
+  const file = html`<div class="actions"><button type="button" onClick=${saveWork}>Save work as a file</button></div>`;
+  if (!linkBase)
+    return html`<p>This copy of Pastetree runs from a file, so a link would not open for anyone else. Send the saved work instead; it holds the whole table.</p>${file}`;
+  const fragment = made?.from.every((part, index) => part === from[index]) ? made.fragment : undefined;
+  const link = fragment ? linkBase + fragment : "";
+  const frame = `<iframe src="${link}" title="Decision tree" width="800" height="560"></iframe>`;
+  const forest = !withTable && shown && shown.members > 1 ? " Of the forest, it holds only the tree on show." : "";
+  return html`<div class="field"><label for="share-link">Link</label>
+      <input id="share-link" data-testid="share-link" readonly value=${link} onFocus=${(/** @type {Event} */ event) => inputOf(event).select()} />
+    </div>
+    <div class="actions">
+      ${link && html`<${CopyButton} primary label="Copy link" content=${() => link} />`}
+      ${link && embedded && html`<${CopyButton} label="Copy embed code" content=${() => frame} />`}
+    </div>
+    <p data-testid="share-holds" class=${withTable ? "remark" : ""}>${error ?? (withTable ? tableWarning() : lean?.reveals)}${forest}</p>
+    ${doc.source && html`<${Tick} label="Include the table" checked=${ticked} onChange=${setTicked} />`}
+    <${Tick} label="Show only the tree" hint="For embedding in another page." checked=${embedded} onChange=${setEmbedded} />
+    ${fragment === null && html`<p class="problem">This is too much for a link. Send the saved file instead; it holds the whole table.</p>${file}`}
+    ${
+      link.length > CHAT_LIMIT &&
+      html`<p class="remark">At ${link.length.toLocaleString("en")} characters, this link may be cut short by chat and mail tools.
+      The saved file travels safely${doc.source && !withTable ? ", but holds the whole table; the model file under Export does not" : ""}.</p>${file}`
+    }
+    <p class="hint">All of it is in the part of the link after #, which browsers never send to a server.</p>`;
+}

@@ -1,0 +1,190 @@
+// Every change to the document goes through here, which gives it undo and autosave.
+import { save } from "../keep/saved.js";
+import { patched, regrown, sameTree } from "./document.js";
+import { isCurrent, redraw, refresh } from "./refresh.js";
+import { set, state, subscribe } from "./store.js";
+import { ask, sentence } from "./worker.js";
+
+/** @import { Doc, View } from "./document.js" */
+
+const MOST_UNDONE = 200;
+let lastGesture = "";
+
+/** The document with the tree on show written into it, so that it opens as it is in any later release. */
+export function pinned() {
+  return isCurrent() && state.shown?.model ? { ...state.doc, model: state.shown.model } : state.doc;
+}
+
+let untouched = /** @type {Doc | null} */ (null);
+let saved = /** @type {unknown[]} */ ([]);
+subscribe(() => {
+  const { doc, shown } = state;
+  const settled = shown?.draft ? doc : pinned();
+  if (doc === untouched || doc === state.opening || (!doc.source && !doc.model)) return;
+  if (saved[0] === doc && saved[1] === settled.model) return;
+  saved = [doc, settled.model];
+  save(settled).then(
+    () => state.unsaved && set({ unsaved: false }),
+    () => set({ unsaved: true }),
+  );
+});
+
+/**
+ * @param {Doc} doc
+ * @param {Parameters<typeof refresh>[0]} [onUnreadable]
+ */
+function become(doc, onUnreadable) {
+  const redrawOnly = sameTree(doc, state.doc) && isCurrent();
+  const elsewhere = doc.source !== state.doc.source;
+  if (elsewhere)
+    set({ selected: null, lit: null, newRows: null, panel: state.panel === "settings" ? "settings" : null });
+  set({ doc, error: null });
+  if (redrawOnly) redraw();
+  else refresh(onUnreadable);
+}
+
+/**
+ * Shows a document without saving it, until the user changes it.
+ * @param {Doc} doc
+ */
+export function visit(doc) {
+  untouched = doc;
+  const past = state.doc.source || state.doc.model ? [...state.past, state.doc] : state.past;
+  set({ past, future: [] });
+  become(doc);
+}
+
+/**
+ * @param {Doc} doc
+ * @param {{gesture?: string, onUnreadable?: Parameters<typeof refresh>[0]}} [how] Changes in a row with the same
+ *   gesture, such as one drag of a slider, are undone together.
+ */
+export function change(doc, { gesture = "", onUnreadable } = {}) {
+  const continues = gesture !== "" && gesture === lastGesture;
+  lastGesture = gesture;
+  set({ past: continues ? state.past : [...state.past.slice(-MOST_UNDONE), state.doc], future: [] });
+  // The address would bring back the link's tree on a reload, in place of the work that has now begun.
+  if (location.hash && !state.embedded) history.replaceState(null, "", location.pathname + location.search);
+  if (state.embedded) untouched = doc;
+  become(doc, onUnreadable);
+}
+
+export function undo() {
+  const doc = state.past.at(-1);
+  if (!doc) return;
+  lastGesture = "";
+  set({ past: state.past.slice(0, -1), future: [state.doc, ...state.future] });
+  become(doc);
+}
+
+export function redo() {
+  const [doc, ...future] = state.future;
+  if (!doc) return;
+  set({ past: [...state.past, state.doc], future });
+  become(doc);
+}
+
+/** @param {Record<string, any>} changes */
+export function changeSettings(changes) {
+  change({ ...regrown(state.doc), settings: patched(state.doc.settings, changes) });
+}
+
+/** @param {string} target */
+export function changeTarget(target) {
+  const { ignore = [], weights = null } = state.doc.settings;
+  const others = ignore.filter((/** @type {string} */ name) => name !== target);
+  changeSettings({
+    target,
+    task: null,
+    costs: null,
+    balanced: null,
+    ignore: others,
+    weights: weights === target ? null : weights,
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} used
+ */
+export function setColumnUsed(name, used) {
+  const { ignore = [], keep = [] } = state.doc.settings;
+  const without = (/** @type {string[]} */ names) => names.filter((other) => other !== name);
+  const setAside = state.shown?.setAside.includes(name);
+  changeSettings({
+    ignore: used ? without(ignore) : [...without(ignore), name],
+    keep: used && setAside ? [...without(keep), name] : without(keep),
+  });
+}
+
+/** @param {Record<string, any>} changes */
+export function changeReading(changes) {
+  // Another sheet, separator or header gives other columns and rows, which the rest of the document names.
+  const reshaped = ["sheet", "separator", "header", "encoding", "keep_rows"].some((key) => key in changes);
+  if (!reshaped) return change({ ...regrown(state.doc), reading: patched(state.doc.reading, changes) });
+  const settings = patched(state.doc.settings, {
+    target: null,
+    ignore: null,
+    keep: null,
+    weights: null,
+    costs: null,
+    task: null,
+  });
+  const reading = patched(state.doc.reading, { ...changes, kinds: null });
+  const lost = state.doc.corrections.length
+    ? { text: "The table was read afresh, without your corrections. Undo brings them back." }
+    : null;
+  change({ ...regrown(state.doc), reading, settings, corrections: [] });
+  set({ notice: lost });
+}
+
+/**
+ * A tree that was shaped by hand or brought from elsewhere keeps its splits, and its counts follow.
+ * @param {Record<string, any>[]} corrections
+ * @param {Partial<Doc>} [also]
+ */
+export function correct(corrections, also = {}) {
+  const base = state.doc.model && state.shown?.origin !== "trained" ? state.doc : regrown(state.doc);
+  change({ ...base, ...also, corrections: [...state.doc.corrections, ...corrections] });
+}
+
+/** @param {Partial<View>} changes */
+export function changeView(changes) {
+  change({ ...state.doc, view: { ...state.doc.view, ...changes } });
+}
+
+/**
+ * @param {string} path
+ * @param {boolean} fold
+ */
+export function setFolded(path, fold) {
+  const [opened, folded] = [state.doc.view.opened, state.doc.view.folded].map((paths) =>
+    paths.filter((each) => each !== path),
+  );
+  (fold ? folded : opened).push(path);
+  changeView({ opened, folded });
+}
+
+let shaping = 0;
+
+/**
+ * Asks the wheel for a changed tree, and makes that the document's.
+ * @param {"edit" | "resize"} name
+ * @param {Record<string, unknown>} details
+ * @param {string} [gesture]
+ */
+export async function shape(name, details, gesture) {
+  const { shown, doc } = state;
+  if (!shown) return;
+  const turn = ++shaping;
+  try {
+    const { model } = await ask(name, shown, details);
+    const sameWork = state.doc.source === doc.source && state.doc.settings === doc.settings;
+    if (turn !== shaping || !sameWork) return;
+    const opened = name === "edit" ? [...doc.view.opened, String(details.path)] : [];
+    const folded = doc.view.folded.filter((path) => name === "edit" && path !== details.path);
+    change({ ...state.doc, model, view: { ...doc.view, opened, folded } }, { gesture });
+  } catch (error) {
+    set({ error: { text: sentence(error) } });
+  }
+}

@@ -1,0 +1,84 @@
+// The one document. Undo, autosave, files and links all come from it, and the worker is a function of it.
+
+/**
+ * @typedef {object} Source A table as it was brought.
+ * @property {string} id
+ * @property {string} name
+ * @property {Uint8Array<ArrayBuffer>} bytes
+ * @property {boolean} pasted Text, held as UTF-8, as opposed to a file whose encoding must be worked out.
+ * @property {string} [credit] For an example.
+ *
+ * @typedef {object} View
+ * @property {"down" | "right" | null} direction Null leaves it to the picture.
+ * @property {string[]} opened Paths of nodes that the user unfolded.
+ * @property {string[]} folded
+ * @property {number} member Which of a forest's trees is shown.
+ *
+ * @typedef {object} Doc
+ * @property {Source | null} source
+ * @property {Source | null} test A second table, to score on.
+ * @property {Record<string, any>} reading Overrides of how the table is read.
+ * @property {Record<string, any>[]} corrections Changes made in the grid, in order.
+ * @property {Record<string, any>} settings As `pastetree.train` takes them.
+ * @property {string | null} model A model file, where the tree is not simply grown from the table and settings.
+ * @property {Record<string, string>} choices For a pasted tree, the column that the user chose at a node's path.
+ * @property {View} view
+ */
+
+/** @returns {Doc} */
+export function emptyDocument() {
+  const view = { direction: null, opened: [], folded: [], member: 0 };
+  return { source: null, test: null, reading: {}, corrections: [], settings: {}, model: null, choices: {}, view };
+}
+
+export function newId() {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
+}
+
+/**
+ * @param {string} name
+ * @param {string | Uint8Array<ArrayBuffer>} content
+ * @param {string} [credit]
+ * @returns {Source}
+ */
+export function makeSource(name, content, credit) {
+  const pasted = typeof content === "string";
+  return { id: newId(), name, pasted, credit, bytes: pasted ? new TextEncoder().encode(content) : content };
+}
+
+/**
+ * The document with a tree to be grown afresh. Folds name nodes of the old tree, so they go with it.
+ * @param {Doc} doc
+ * @returns {Doc}
+ */
+export function regrown(doc) {
+  return { ...doc, model: null, choices: {}, view: { ...emptyDocument().view, direction: doc.view.direction } };
+}
+
+/**
+ * The record with some entries changed. Null, and an empty list, remove an entry.
+ * @param {Record<string, any>} record
+ * @param {Record<string, any>} changes
+ */
+export function patched(record, changes) {
+  const entries = Object.entries({ ...record, ...changes });
+  return Object.fromEntries(entries.filter(([, value]) => value !== null && !(Array.isArray(value) && !value.length)));
+}
+
+/**
+ * @param {Doc} a
+ * @param {Doc} b
+ */
+export function sameTable(a, b) {
+  return a.source === b.source && a.reading === b.reading && a.corrections === b.corrections;
+}
+
+/**
+ * @param {Doc} a
+ * @param {Doc} b
+ */
+export function sameTree(a, b) {
+  return (
+    sameTable(a, b) && a.settings === b.settings && a.model === b.model && a.choices === b.choices && a.test === b.test
+  );
+}

@@ -1,0 +1,70 @@
+// What the page is showing, in one place. Only `doc` is the user's; the rest follows from it or passes.
+import { useLayoutEffect, useState } from "preact/hooks";
+import { emptyDocument } from "./document.js";
+
+/** @import { Doc } from "./document.js" */
+/** @import { CaseAnswer, Progress, Scores, TableAnswer, TreeAnswer } from "./answers.js" */
+/**
+ * @typedef {TreeAnswer & {doc: Doc, draft: boolean, hasRows: boolean}} Shown A tree, and what to tell the worker to get it again.
+ * @typedef {"node" | "size" | "scores" | "predict" | "settings" | "export" | "share" | "reading" | "column" | "open" | "help"} Panel
+ * @typedef {{label: string, run: () => void}} Offer
+ * @typedef {{text: string, offer?: Offer}} Message
+ */
+
+export const state = {
+  doc: emptyDocument(),
+  past: /** @type {Doc[]} */ ([]),
+  future: /** @type {Doc[]} */ ([]),
+  /** The opening example: the user has not chosen it, so it is not saved and pasted trees are not matched to it. */
+  opening: /** @type {Doc | null} */ (null),
+  /** The opening example's picture, drawn by the build and shown until Python has drawn one. */
+  preview: "",
+  embedded: false,
+
+  loading: /** @type {Progress | null} */ ({ stage: "Loading Python", done: 0 }),
+  growing: /** @type {Progress | null} */ (null),
+  scoring: /** @type {Progress | null} */ (null),
+  stopped: false,
+  error: /** @type {Message | null} */ (null),
+  notice: /** @type {Message | null} */ (null),
+  offline: false,
+  unsaved: false,
+
+  table: /** @type {(TableAnswer & {doc: Doc}) | null} */ (null),
+  shown: /** @type {Shown | null} */ (null),
+  /** A better tree, held back because the user is already looking into the first. */
+  better: /** @type {Shown | null} */ (null),
+  scores: /** @type {Scores | null} */ (null),
+  scoresError: "",
+
+  panel: /** @type {Panel | null} */ (null),
+  selected: /** @type {string | null} */ (null),
+  column: 0,
+  /** The case that is filled in, whose path is lit. */
+  lit: /** @type {CaseAnswer | null} */ (null),
+  /** New rows to predict. */
+  newRows: /** @type {import("./document.js").Source | null} */ (null),
+  /** Text in the paste box: typed there, or a paste that could not be read. */
+  typed: "",
+  wideTable: false,
+};
+
+const listeners = /** @type {Set<() => void>} */ (new Set());
+
+/** @param {Partial<typeof state>} changes */
+export function set(changes) {
+  Object.assign(state, changes);
+  for (const listener of listeners) listener();
+}
+
+/** @param {() => void} listener */
+export function subscribe(listener) {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+/** Draws the component again whenever the state changes. */
+export function useStore() {
+  const [, setCount] = useState(0);
+  useLayoutEffect(() => subscribe(() => setCount((count) => count + 1)), []);
+}

@@ -1,0 +1,40 @@
+// What a column's head shows: its name, role, kind, blanks and distribution.
+import { isCurrent } from "../state/refresh.js";
+import { state } from "../state/store.js";
+import { html } from "../widgets/html.js";
+import { counted } from "../widgets/parts.js";
+
+/** @import { ColumnInfo } from "../state/answers.js" */
+
+export const KIND_WORDS = { number: "Number", date: "Date", category: "Category" };
+
+export function targetName() {
+  const { doc, shown, table } = state;
+  return doc.settings.target ?? (doc.model && isCurrent() ? shown?.target : table?.columns.at(-1)?.name);
+}
+
+/** @param {string} name */
+export function roleOf(name) {
+  const { ignore = [], weights } = state.doc.settings;
+  if (name === targetName()) return "target";
+  if (name === weights) return "weights";
+  if (ignore.includes(name)) return "left out";
+  return state.shown?.setAside.includes(name) ? "set aside" : "";
+}
+
+/** @param {{bars: number[]}} props */
+export function Spark({ bars }) {
+  const tallest = Math.max(...bars, 1);
+  return html`<span class="spark" aria-hidden="true">
+    ${bars.map((count) => html`<span style=${{ height: `${count && Math.max(8, (100 * count) / tallest)}%` }} />`)}
+  </span>`;
+}
+
+/** @param {{column: ColumnInfo}} props */
+export function Head({ column }) {
+  const role = roleOf(column.name);
+  return html`<span class="name" title=${column.name}>${column.name}</span>
+    <span class="about">${KIND_WORDS[column.kind]}${role && html` <b>${role}</b>`}</span>
+    <${Spark} bars=${column.bars} />
+    <span class="about">${column.blanks ? counted(column.blanks, "blank") : "no blanks"}</span>`;
+}

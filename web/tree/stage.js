@@ -1,0 +1,146 @@
+// The middle of the page: what is predicted, one sentence on how well, notes, and the tree.
+import { useState } from "preact/hooks";
+import { change, changeSettings, changeTarget } from "../state/changes.js";
+import { regrown } from "../state/document.js";
+import { isCurrent, refresh, score, showBetter, stop } from "../state/refresh.js";
+import { set, state } from "../state/store.js";
+import { targetName } from "../table/head.js";
+import { Choice } from "../widgets/fields.js";
+import { html } from "../widgets/html.js";
+import { IconButton } from "../widgets/icon.js";
+import { counted, Working } from "../widgets/parts.js";
+import { Canvas } from "./canvas.js";
+import { Members, SizeButton } from "./size.js";
+
+/** @import { Advice } from "../state/answers.js" */
+/** @import { Message, Panel } from "../state/store.js" */
+
+const MOST_OFFERED = 12;
+
+/** @param {{panel: Panel, label: string, disabled?: boolean}} props */
+export function PanelButton({ panel, label, disabled }) {
+  const open = state.panel === panel;
+  return html`<button type="button" class="quiet" aria-expanded=${open} disabled=${disabled}
+    onClick=${() => set({ panel: open ? null : panel })}>${label}</button>`;
+}
+
+function Question() {
+  const { table, shown, doc } = state;
+  const names = table?.doc.source === doc.source ? table?.columns.map(({ name }) => [name, name]) : undefined;
+  return html`<div class="question">
+    ${
+      names
+        ? html`<${Choice} label="Predicting" value=${targetName()} options=${names} onChange=${changeTarget} />`
+        : html`<p class="target">${shown?.target && html`Predicting <b>${shown.target}</b>`}</p>`
+    }
+    <nav aria-label="About this tree">
+      ${
+        doc.source &&
+        html`<${PanelButton} panel="settings" label="Settings" disabled=${!names} />
+        <${PanelButton} panel="scores" label="Scores" disabled=${!shown?.hasRows} />`
+      }
+      <${PanelButton} panel="predict" label="Try a case" disabled=${!shown} />
+    </nav>
+  </div>`;
+}
+
+function Quality() {
+  const { loading, growing, scoring, scores, scoresError, shown, better, stopped } = state;
+  /** @type {(text: string, label: string, run: () => void) => unknown} */
+  const offer = (text, label, run) =>
+    html`<p>${text} <button type="button" class="link" onClick=${run}>${label}</button></p>`;
+  if (loading) return !state.error && html`<${Working} progress=${loading} />`;
+  if (growing) return html`<${Working} progress=${growing} onStop=${stop} />`;
+  if (better) return offer("This is a quick first tree, and a better one is ready.", "Show it", showBetter);
+  if (stopped && !shown) return offer("Stopped before there was a tree.", "Start again", () => refresh());
+  if (stopped && shown?.draft)
+    return offer("Stopped. This is the quick first tree, not yet tested.", "Go on", () => refresh());
+  if (stopped) return offer("Stopped before the tree was tested.", "Test it", score);
+  if (scoring) return html`<${Working} progress=${scoring} onStop=${stop} />`;
+  return html`<p data-testid="quality">${scores?.headline ?? (scoresError || shown?.summary)}</p>`;
+}
+
+/** @param {{advice: Advice}} props */
+export function AdviceLine({ advice }) {
+  return html`<li class=${advice.warning ? "warning" : ""}>${advice.sentence}
+    ${advice.remedies.map(
+      ({ label, settings }) =>
+        html` <button type="button" class="link" onClick=${() => changeSettings(settings)}>${label}</button>`,
+    )}</li>`;
+}
+
+/** Where several of the table's columns fit a node of a pasted tree. */
+function Doubt() {
+  const { shown, doc } = state;
+  const [question] = (isCurrent() && shown?.questions) || [];
+  const choose = (/** @type {string} */ column) =>
+    change({ ...doc, choices: { ...doc.choices, [question.path]: column } });
+  return (
+    question &&
+    html`<div class="remark actions" data-testid="doubt">${question.sentence}
+    ${question.columns.slice(0, MOST_OFFERED).map((name) => html`<button type="button" class="small" onClick=${() => choose(name)}>${name}</button>`)}
+  </div>`
+  );
+}
+
+/** The first warning is always in sight. The other notes are a click away. */
+function TreeNotes() {
+  const [open, setOpen] = useState(false);
+  const { shown, scores, doc } = state;
+  if (!shown || !isCurrent()) return null;
+  const all = [...shown.advice, ...(scores?.advice.filter((each) => each.warning) ?? [])];
+  const notes = [...new Map(all.map((each) => [each.sentence, each])).values()].sort(
+    (a, b) => Number(b.warning) - Number(a.warning),
+  );
+  const pinned = notes[0]?.warning ? 1 : 0;
+  const shaped = doc.source && doc.model && shown.origin !== "trained";
+  return html`<div class="tree-notes">
+    ${
+      (open || pinned > 0) &&
+      html`<ul class="notes" tabindex=${open ? 0 : undefined} aria-label="Notes on this tree">
+      ${notes.slice(0, open ? undefined : pinned).map((advice) => html`<${AdviceLine} advice=${advice} />`)}</ul>`
+    }
+    <p>
+      ${
+        notes.length > pinned &&
+        html`<button type="button" class="link" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+        ${open ? "Hide the notes" : counted(notes.length - pinned, pinned ? "more note" : "note")}</button>`
+      }
+      ${
+        shaped &&
+        html`<button type="button" class="link" onClick=${() => change(regrown(doc))}>
+        ${shown.origin === "edited" ? "Drop my edits" : "Grow a tree from the table instead"}</button>`
+      }
+    </p>
+  </div>`;
+}
+
+/** @param {{message: Message | null, kind: "error" | "notice"}} props */
+function Banner({ message, kind }) {
+  const isError = kind === "error";
+  return html`<div class=${message ? `banner ${kind}` : ""}>
+    <p role=${isError ? "alert" : "status"} data-testid=${isError ? "message" : "notice"}>${message?.text}</p>
+    ${message?.offer && html`<button type="button" class="small" onClick=${message.offer.run}>${message.offer.label}</button>`}
+    ${message && html`<${IconButton} name="close" label="Dismiss" onClick=${() => set({ [kind]: null })} />`}
+  </div>`;
+}
+
+export function Stage() {
+  const { embedded, shown, error, notice, loading } = state;
+  const whole = location.href.replace("#embed=", "#tree=");
+  return html`<main class="stage">
+    ${
+      !embedded &&
+      html`<${Question} />
+      <div class="summary"><div class="quality" aria-live=${state.scores ? "polite" : "off"}><${Quality} /></div><${Doubt} /><${TreeNotes} /></div>`
+    }
+    ${embedded && loading && !error && html`<${Working} progress=${loading} />`}
+    <${Banner} message=${error} kind="error" />
+    <${Banner} message=${notice} kind="notice" />
+    <${Canvas}>
+      ${embedded && html`<a href=${whole} target="_blank" rel="noopener">Open in Pastetree</a>`}
+      ${shown && (shown.members > 1 ? html`<${Members} shown=${shown} />` : !embedded && html`<${SizeButton} shown=${shown} />`)}
+      ${shown && !embedded && html`<p class="hint tip">Select a box to see its rule and rows.</p>`}
+    <//>
+  </main>`;
+}

@@ -1,0 +1,157 @@
+// Pan and zoom. The picture sits in an ordinary scrolling box, so scroll bars, touch and arrow keys pan it too.
+
+const SMALLEST_LEGIBLE = 0.9; // The picture's small print is then about 11 px.
+const LARGEST_UNASKED = 1.2;
+const ZOOM_RANGE = [0.02, 4];
+const MARGIN = 16; // The padding of .canvas.
+
+export class Viewport {
+  scale = 1;
+  /** Whether the user has zoomed, after which a change of size leaves the scale alone. */
+  zoomed = false;
+  dragged = false;
+
+  /** @param {HTMLElement} box */
+  constructor(box) {
+    this.box = box;
+    new ResizeObserver(() => this.zoomed || this.settle()).observe(box, { box: "border-box" });
+    box.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    box.addEventListener("pointerdown", (event) => this.drag(event));
+    box.addEventListener("touchstart", (event) => this.pinch(event), { passive: true });
+  }
+
+  get svg() {
+    return this.box.querySelector("svg");
+  }
+
+  /** @param {string} path */
+  node(path) {
+    return this.box.querySelector(`.node[data-path="${path}"]:not(.more)`);
+  }
+
+  /**
+   * @param {string} markup Written by the wheel, which escapes all text in it.
+   * @param {string | null} anchor The path of a node that should stay where it is on the screen.
+   */
+  show(markup, anchor) {
+    const before = anchor === null ? undefined : this.node(anchor)?.getBoundingClientRect();
+    this.box.innerHTML = markup;
+    this.svg?.setAttribute("aria-hidden", "true");
+    if (!before) this.zoomed = false;
+    this.resize(this.zoomed ? this.scale : this.naturalScale());
+    const after = anchor === null ? undefined : this.node(anchor)?.getBoundingClientRect();
+    if (before && after) this.box.scrollBy(after.left - before.left, after.top - before.top);
+    else this.reveal("", "center");
+  }
+
+  fittingScale() {
+    const { width = 1, height = 1 } = this.svg?.viewBox.baseVal ?? {};
+    return Math.min((this.box.offsetWidth - 2 * MARGIN - 2) / width, (this.box.offsetHeight - 2 * MARGIN - 2) / height);
+  }
+
+  naturalScale() {
+    return Math.min(LARGEST_UNASKED, Math.max(SMALLEST_LEGIBLE, this.fittingScale()));
+  }
+
+  settle() {
+    this.resize(this.naturalScale());
+    this.reveal(this.box.querySelector(".node.selected")?.getAttribute("data-path") ?? "");
+  }
+
+  /** @param {number} scale */
+  resize(scale) {
+    this.scale = Math.min(ZOOM_RANGE[1], Math.max(ZOOM_RANGE[0], scale));
+    const { svg } = this;
+    svg?.setAttribute("width", String(svg.viewBox.baseVal.width * this.scale));
+    svg?.setAttribute("height", String(svg.viewBox.baseVal.height * this.scale));
+  }
+
+  fit() {
+    this.zoomed = true;
+    this.resize(Math.min(this.fittingScale(), 2));
+  }
+
+  /**
+   * @param {number} factor
+   * @param {{clientX: number, clientY: number}} [about] The point that stays still; the middle if not given.
+   */
+  zoom(factor, about) {
+    const { svg } = this;
+    if (!svg) return;
+    const frame = this.box.getBoundingClientRect();
+    const { clientX, clientY } = about ?? {
+      clientX: frame.left + frame.width / 2,
+      clientY: frame.top + frame.height / 2,
+    };
+    const before = svg.getBoundingClientRect();
+    this.zoomed = true;
+    this.resize(this.scale * factor);
+    const after = svg.getBoundingClientRect();
+    const grown = after.width / before.width;
+    this.box.scrollBy(
+      after.left + (clientX - before.left) * grown - clientX,
+      after.top + (clientY - before.top) * grown - clientY,
+    );
+  }
+
+  /**
+   * Scrolls the box alone; scrollIntoView would move the whole page on a phone.
+   * @param {string} path
+   * @param {"center" | "nearest"} [where]
+   */
+  reveal(path, where = "nearest") {
+    const node = this.node(path)?.getBoundingClientRect();
+    if (!node) return;
+    const frame = this.box.getBoundingClientRect();
+    /** @type {(low: number, high: number) => number} */
+    const shift = (low, high) =>
+      where === "center" ? (low + high) / 2 : low < 2 * MARGIN ? low - 2 * MARGIN : Math.max(0, high + 2 * MARGIN);
+    this.box.scrollBy(
+      shift(node.left - frame.left, node.right - frame.right),
+      shift(node.top - frame.top, node.bottom - frame.bottom),
+    );
+  }
+
+  /** @param {WheelEvent} event A trackpad's pinch arrives as a wheel with Ctrl. */
+  wheel(event) {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    this.zoom(Math.exp(-Math.max(-25, Math.min(25, event.deltaY)) / 120), event);
+  }
+
+  /** @param {PointerEvent} down */
+  drag(down) {
+    this.dragged = false;
+    const onScrollBar =
+      down.target === this.box && (down.offsetX >= this.box.clientWidth || down.offsetY >= this.box.clientHeight);
+    if (down.pointerType !== "mouse" || down.button !== 0 || onScrollBar) return;
+    const { scrollLeft, scrollTop } = this.box;
+    const gesture = new AbortController();
+    const move = (/** @type {PointerEvent} */ event) => {
+      const [across, along] = [event.clientX - down.clientX, event.clientY - down.clientY];
+      this.dragged ||= Math.hypot(across, along) > 4;
+      if (this.dragged) this.box.scrollTo(scrollLeft - across, scrollTop - along);
+    };
+    addEventListener("pointermove", move, { signal: gesture.signal });
+    addEventListener("pointerup", () => gesture.abort(), { signal: gesture.signal });
+  }
+
+  /** @param {TouchEvent} start */
+  pinch(start) {
+    if (start.touches.length !== 2) return;
+    const span = (/** @type {TouchEvent} */ { touches: [a, b] }) =>
+      Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    const perPixel = this.scale / span(start);
+    const gesture = new AbortController();
+    const move = (/** @type {TouchEvent} */ event) => {
+      const [a, b] = event.touches;
+      if (b)
+        this.zoom((perPixel * span(event)) / this.scale, {
+          clientX: (a.clientX + b.clientX) / 2,
+          clientY: (a.clientY + b.clientY) / 2,
+        });
+    };
+    addEventListener("touchmove", move, { signal: gesture.signal });
+    addEventListener("touchend", () => gesture.abort(), { signal: gesture.signal });
+  }
+}
