@@ -88,7 +88,8 @@ def browser_wheel(name: str) -> Path:
             draft = Path(scratch, "wheels")
             options = ("--require-hashes", "--no-deps", "--only-binary=:all:", *BROWSER_PLATFORM)
             run("download the browser's wheels", PYTHON, "-m", "pip", "download", *options, "-r", lock, "-d", draft)
-            draft.rename(folder)
+            if not folder.exists():  # Another build may have been quicker.
+                draft.rename(folder)
     return next(folder.glob(f"{name}-*.whl"))
 
 
