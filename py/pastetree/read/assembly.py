@@ -32,7 +32,7 @@ def table_of(
     positions = _positions(layout, reading, fields is not None, notes)
     parsed, habits = yield from read_columns(layout.body, positions, {**declared, **reading.kinds}, layout.habits)
     columns = [column_of(name, parsed[name], index, positions[name]) for index, name in enumerate(positions)]
-    places = [Place(layout.body, positions[name], parsed[name].notes) for name in positions]
+    places = [Place(layout.body, positions[name], parsed[name].notes, declared.get(name)) for name in positions]
     table = assembled(columns, Written(places, habits, tuple(notes)), assumed)
     # What a model makes of the cells is for `match` to say.
     return table if fields is None else replace(table, notes=tuple(notes))
@@ -110,14 +110,21 @@ def _blank_notes(columns: Sequence[Column]) -> list[str]:
     notes = []
     marked = [column.field for column in columns if column.field.style.blank_marks]
     if marked:
-        marks = list_text([quote(mark) for mark in sorted({mark for field in marked for mark in field.style.blank_marks})], limit=5)
+        marks = list_text(
+            [quote(mark) for mark in sorted({mark for field in marked for mark in field.style.blank_marks})], limit=5
+        )
         names = list_text([f"“{field.name}”" for field in marked], limit=5)
         notes.append(f"In {names}, cells that say {marks.replace(' and ', ' or ')} were read as blank.")
     shortened = [f"“{column.field.name}”" for column in columns if _is_shortened(column.field)]
     if shortened:
-        notes.append(f"Some texts in {list_text(shortened, limit=5)} end in dots, so they may have been cut short in printing.")
+        notes.append(
+            f"Some texts in {list_text(shortened, limit=5)} end in dots, so they may have been cut short in printing."
+        )
     return notes
 
 
 def _is_shortened(field: Field) -> bool:
-    return any(text.rstrip("¹²³⁴⁵⁶⁷⁸⁹⁰").endswith("…") or (len(text) >= 49 and text.endswith("...")) for text in (field.name, *field.levels[:1000]))
+    return any(
+        text.rstrip("¹²³⁴⁵⁶⁷⁸⁹⁰").endswith("…") or (len(text) >= 49 and text.endswith("..."))
+        for text in (field.name, *field.levels[:1000])
+    )

@@ -51,6 +51,13 @@ class Grid:
         line, start, n_cells, first = (each[rows] for each in (self.line, self.start, self.n_cells, self.first_cell))
         return replace(self, line=line, start=start, n_cells=n_cells, first_cell=first)
 
+    def extended(self, n_rows: int) -> "Grid":
+        """With rows of no cells added, up to that many."""
+        added = n_rows - len(self)
+        line = np.append(self.line, self.line[-1] + np.arange(1, added + 1, dtype=np.int32))
+        start, n_cells, first = (np.pad(each, (0, added)) for each in (self.start, self.n_cells, self.first_cell))
+        return replace(self, line=line, start=start, n_cells=n_cells, first_cell=first)
+
     def blocks(self) -> Iterator[tuple[slice, "Grid"]]:
         for first in range(0, len(self), BLOCK):
             rows = slice(first, first + BLOCK)
@@ -198,3 +205,18 @@ def _in_blocks(rows: Iterable[Row]) -> Iterator[list[Row]]:
             block, n_cells = [], 0
     if block:
         yield block
+
+
+def column_grid(cells: Sequence[bytes], lines: Integers | None = None, quoted: bool = False) -> Grid:
+    """A grid of one column."""
+    rows = np.arange(len(cells), dtype=np.int32)
+    lengths = np.fromiter(map(len, cells), dtype=np.int32, count=len(cells))
+    starts = np.cumsum(lengths, dtype=np.int32) - lengths + rows
+    data = b"\0".join(cells) + b"\0"
+    return Grid(data, rows + 1 if lines is None else lines, starts, np.ones_like(rows), rows, lengths, quoted)
+
+
+def typed_cell(text: str, quoted: bool = False) -> bytes:
+    """Text that came from elsewhere, as a grid holds it."""
+    written = text.replace("\0", "").encode(errors="replace")
+    return b'"%s"' % written.replace(b'"', b'""') if quoted else written

@@ -1,13 +1,23 @@
-"""Rows for prediction, read as the model's own columns were."""
+"""Rows for prediction: which of their columns serves each of a model's, and what is missing from them."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pastetree.arrays import Values
+from pastetree.errors import InputError
+from pastetree.read.cells.habits import Habits
+from pastetree.read.cells.texts import quote
 from pastetree.read.data import as_table
-from pastetree.table import BLANK, Field
+from pastetree.read.grid import column_grid, typed_cell
+from pastetree.read.reading import NO_HEADER
+from pastetree.read.rereading import Reread, reread
+from pastetree.read.shape.names import name_key, unnamed
+from pastetree.read.source import Place, Written
+from pastetree.table import BLANK, Column, Field, Table
+from pastetree.wording import count_text, list_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,19 +26,94 @@ class Matched:
     n_rows: int
     notes: tuple[str, ...]
     missing: tuple[str, ...]  # The needed columns that the rows lack.
-    unseen: Mapping[str, tuple[str, ...]]  # By column, the categories that the model never saw.
+    unseen: Mapping[str, tuple[str, ...]]  # By needed column, the categories that the model never saw.
 
 
 def match(data: object, fields: Sequence[Field], needed: Collection[int] | None = None) -> Matched:
-    table = as_table(data)
-    by_name = {column.field.name: column for column in table.columns}
-    columns: list[Values] = []
-    for field in fields:
-        given = by_name.get(field.name)
-        if field.kind != "category":
-            columns.append(given.values if given else np.full(len(table), np.nan))
-            continue
-        code: dict[object, int] = {level: index for index, level in enumerate(field.levels)}
-        cells = given.cells() if given else [None] * len(table)
-        columns.append(np.array([code.get(cell, BLANK) for cell in cells], dtype=np.int32))
-    return Matched(tuple(columns), len(table), (), tuple(f.name for f in fields if f.name not in by_name), {})
+    """The rows, read with the fields' kinds, formats and spellings.
+
+    `needed` are the indices of the fields that matter, by default all. Only they get notes, and if the rows have none
+    of them that is an error. Absent columns, unseen categories and unreadable cells are blank.
+    """
+    table = as_table(data, as_text=True)
+    needed = range(len(fields)) if needed is None else sorted(needed)
+    is_unnamed = table.assumed.header == NO_HEADER and all(name == unnamed(at) for at, name in enumerate(table.kinds))
+    given = _by_position(table, fields) if is_unnamed else _by_name(table, fields)
+    missing = tuple(fields[index].name for index in needed if given[index] is None)
+    if missing and len(missing) == len(needed):
+        raise InputError(
+            f"These rows have none of the columns that the model needs: {_names(missing)}. They have "
+            f"{_names(list(table.kinds))}. Give the columns the names that they had in training."
+        )
+    notes = []
+    if missing:
+        notes.append(f"The rows have no column called {_names(missing, 'or')}, so blanks were used instead.")
+    if is_unnamed and any(field.name != unnamed(field.position) for field in fields):
+        notes.append("The columns have no names, so they were taken in the order of the training table.")
+    source = table.source if isinstance(table.source, Written) else None
+    habits = source.habits if source else Habits()
+    found = [
+        reread(field, column, source.places[column.field.position] if source else None, habits, fields)
+        if column
+        else _blank(field, len(table))
+        for field, column in zip(fields, given, strict=True)
+    ]
+    return _matched(fields, found, needed, len(table), notes, missing)
+
+
+def match_texts(texts: Mapping[str, str], fields: Sequence[Field], needed: Collection[int] | None = None) -> Matched:
+    """One case, as it was typed. What is left out is blank."""
+    places = [Place(column_grid([typed_cell(str(texts.get(field.name, "")))]), 0) for field in fields]
+    found = [reread(field, None, place, Habits(), fields) for field, place in zip(fields, places, strict=True)]
+    matched = _matched(fields, found, range(len(fields)) if needed is None else sorted(needed), 1, [], ())
+    notes = tuple(note.replace(" on line 1", "") for note in matched.notes)
+    return Matched(matched.columns, 1, notes, (), matched.unseen)
+
+
+def _by_name(table: Table, fields: Sequence[Field]) -> list[Column | None]:
+    """Names that differ in case, spaces or underscores match, unless that leaves a choice."""
+    exact = {column.field.name: column for column in table.columns}
+    wanted = {field.name for field in fields}
+    if wanted <= exact.keys():
+        return [exact[field.name] for field in fields]
+    spare = {name: name_key(name) for name in exact if name not in wanted}
+    lacking = {name: name_key(name) for name in wanted if name not in exact}
+    n_spare, n_lacking = Counter(spare.values()), Counter(lacking.values())
+    alike = {key: exact[name] for name, key in spare.items() if n_spare[key] == n_lacking[key] == 1}
+    return [exact.get(field.name) or alike.get(lacking[field.name]) for field in fields]
+
+
+def _by_position(table: Table, fields: Sequence[Field]) -> list[Column | None]:
+    """Either the inputs alone, or every column of the training table as far as the last input."""
+    if len(table.columns) == len(fields):
+        return list(table.columns)
+    if all(field.position < len(table.columns) for field in fields):
+        return [table.columns[field.position] for field in fields]
+    raise InputError(
+        f"These rows have {count_text(len(table.columns), 'column')} and no names, and the model takes "
+        f"{_names([field.name for field in fields])}. Give the columns their names."
+    )
+
+
+def _blank(field: Field, n_rows: int) -> Reread:
+    return Reread(np.full(n_rows, BLANK, dtype=np.int32) if field.kind == "category" else np.full(n_rows, np.nan))
+
+
+def _matched(
+    fields: Sequence[Field],
+    found: Sequence[Reread],
+    needed: Sequence[int],
+    n_rows: int,
+    notes: list[str],
+    missing: tuple[str, ...],
+) -> Matched:
+    notes += [note for index in needed for note in found[index].notes]
+    unseen = {fields[index].name: found[index].unseen for index in needed if found[index].unseen}
+    for name, texts in unseen.items():
+        verb = "it was" if len(texts) == 1 else "they were"
+        notes.append(f"The model never saw {_names(texts, 'or')} in “{name}”, so {verb} treated as blank.")
+    return Matched(tuple(each.values for each in found), n_rows, tuple(notes), missing, unseen)
+
+
+def _names(names: Sequence[str], joiner: str = "and") -> str:
+    return list_text([quote(name) for name in names], joiner, limit=6)

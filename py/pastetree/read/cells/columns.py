@@ -31,15 +31,13 @@ def habits_of(sample: Sequence[Sequence[str]], reading: Reading, separator: str 
         elif any(form and form.unordered for form in map(date_form, written)):
             orders.append(order_shown(cells))
     shown_orders = {order for order in orders if order}
-    decimal = max(("." , ","), key=decimals.count) if any(decimals) else None
-    return Habits(
-        decimal=reading.decimal or decimal,
-        date_order=reading.date_order or (shown_orders.pop() if len(shown_orders) == 1 else None),
-        fixed_decimal=reading.decimal is not None,
-        fixed_date_order=reading.date_order is not None,
-        separator=separator,
-        exact_spelling=reading.exact_spelling,
-    )
+    decimal = max((".", ","), key=decimals.count) if any(decimals) else None
+    return Habits(decimal, shown_orders.pop() if len(shown_orders) == 1 else None, separator=separator).under(reading)
+
+
+def read_column(name: str, grid: Grid, position: int, kind: Kind | None, habits: Habits) -> Work[Parsed]:
+    parsed, _ = yield from read_columns(grid, {name: position}, {name: kind} if kind else {}, habits)
+    return parsed[name]
 
 
 def read_columns(

@@ -20,7 +20,7 @@ from pastetree.table import EPOCH, Style
 DAY = 86_400
 MOST_STRAYS = 0.25  # The share of the cells that may be something else.
 SERIAL_OF_EPOCH = 25_569  # Spreadsheets count days from 30 December 1899.
-_ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +182,7 @@ def _order_notes(
             code = int(differs.argmax())
             day = EPOCH + timedelta(seconds=values[code])
             return [
-                f"The dates in “{name}” were read {_ORDER_WORDS[order]}, so {quote(texts.distinct[code])} is "
+                f"The dates in “{name}” were read {ORDER_WORDS[order]}, so {quote(texts.distinct[code])} is "
                 f"{day.day} {day:%B} {day.year}. If that is wrong, choose another date order."
             ]
     return []

@@ -43,7 +43,9 @@ def read_plain(grid: Grid, position: int, decimal: str | None) -> tuple[Floats, 
     return values, filled & np.isnan(values)
 
 
-def _digits(data: bytes, ends: Integers, lengths: Integers, decimal: str | None) -> tuple[Words, Integers, Flags, Flags]:
+def _digits(
+    data: bytes, ends: Integers, lengths: Integers, decimal: str | None
+) -> tuple[Words, Integers, Flags, Flags]:
     """Each cell's digits as a whole number, how many follow the mark, whether it has one, and whether that is all."""
     words_at: Words = np.ndarray((len(data) - 7,), dtype="<u8", buffer=data, strides=(1,))
     n_words = min(MOST_WORDS, -(-int(lengths.max()) // 8))

@@ -1,9 +1,9 @@
 """What the table as a whole, or the user, says about how to read a column that could be read in two ways."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pastetree.arrays import Values
-from pastetree.read.reading import DateOrder, Decimal
+from pastetree.read.reading import DateOrder, Decimal, Reading
 from pastetree.table import Kind, Style
 
 
@@ -16,6 +16,18 @@ class Habits:
     separator: str | None = None
     marks: frozenset[str] = frozenset()  # What stands for "missing" among the table's numbers and dates.
     exact_spelling: bool = False
+    is_learned: bool = False  # They are a model's, so there is no doubt to note where they settle a column.
+
+    def under(self, reading: Reading) -> "Habits":
+        """With the user's choices in place of what was guessed."""
+        return replace(
+            self,
+            decimal=reading.decimal or self.decimal,
+            date_order=reading.date_order or self.date_order,
+            fixed_decimal=reading.decimal is not None,
+            fixed_date_order=reading.date_order is not None,
+            exact_spelling=reading.exact_spelling,
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,9 +63,8 @@ class NumberForm:
 
     @property
     def unit(self) -> str:
-        """What the number counts, the same for "1 year" and "2 years". Empty for a bare number."""
-        suffix = "" if self.power > 0 else self.suffix.strip().lower()
-        return self.prefix.strip().lower() + (suffix.removesuffix("s") if len(suffix) > 2 else suffix)
+        """What the number counts. Empty for a bare number."""
+        return unit_of(self.prefix.strip() + ("" if self.power > 0 else self.suffix.strip()))
 
     @property
     def is_familiar(self) -> bool:
@@ -73,7 +72,14 @@ class NumberForm:
         suffix = self.suffix.strip()
         if self.prefix or not suffix or self.power < 0 or re.fullmatch(_CURRENCY, suffix):
             return True
-        return _UNIT.fullmatch(suffix) is not None and (len(suffix) > 1 or suffix != self.suffix or not suffix.isalpha())
+        return _UNIT.fullmatch(suffix) is not None and (
+            len(suffix) > 1 or suffix != self.suffix or not suffix.isalpha()
+        )
+
+
+def unit_of(written: str) -> str:
+    """The same for "year" and "Years"."""
+    return written.lower().removesuffix("s" if len(written) > 2 else "")
 
 
 def is_unit(text: str) -> bool:

@@ -198,6 +198,8 @@ def _decimal_notes(
         return
     if odd := next((group for group in found if shown and shown not in group.form.decimals), None):
         yield f"“{name}” has both decimal points and decimal commas: {reading_of(odd)}."
+    elif habits.is_learned:
+        return
     elif shown and habits.decimal and shown != habits.decimal:
         yield f"“{name}” has another decimal mark than the rest of the table: {reading_of(found[0])}."
     elif not shown and (unclear := next((group for group in found if group.form.ambiguous), None)):

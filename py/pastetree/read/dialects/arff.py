@@ -35,7 +35,9 @@ def _attributes(lines: Iterator[Numbered]) -> Iterator[tuple[str, str]]:
             return
         if attribute := _ATTRIBUTE.match(line):
             if attribute[2].lower() == "relational":
-                raise InputError(f"Line {number} declares a table inside a cell, which cannot be read. Flatten it first.")
+                raise InputError(
+                    f"Line {number} declares a table inside a cell, which cannot be read. Flatten it first."
+                )
             yield _values(attribute[1])[0], attribute[2]
 
 
@@ -43,7 +45,9 @@ def _rows(lines: Iterator[Numbered], defaults: Sequence[str]) -> Iterator[Row]:
     for number, line in lines:
         cells = _sparse(number, line, defaults) if line.startswith("{") else _values(line)
         if len(cells) != len(defaults):
-            raise InputError(f"Line {number} has {len(cells)} values for {len(defaults)} attributes. Mend or remove it.")
+            raise InputError(
+                f"Line {number} has {len(cells)} values for {len(defaults)} attributes. Mend or remove it."
+            )
         yield number, cells
 
 
@@ -53,7 +57,9 @@ def _sparse(number: int, line: str, defaults: Sequence[str]) -> list[str]:
         for position, value in zip(values[0::2], values[1::2], strict=True):
             cells[int(position)] = value
     except (ValueError, IndexError):
-        raise InputError(f"Line {number} is not pairs of an attribute's number and a value. Mend or remove it.") from None
+        raise InputError(
+            f"Line {number} is not pairs of an attribute's number and a value. Mend or remove it."
+        ) from None
     return cells
 
 

@@ -80,7 +80,9 @@ def decoded(decoder: codecs.IncrementalDecoder, piece: bytes, is_last: bool, enc
 
 def encoding_notes(data: bytes, encoding: str) -> tuple[str, ...]:
     """Only the Unicode encodings can be told for certain."""
-    if encoding.startswith("utf") or not (word := re.search(rb"[\w\x80-\xff]{0,20}[\xc0-\xff][\w\x80-\xff]{1,20}", data[:2**20])):
+    if encoding.startswith("utf") or not (
+        word := re.search(rb"[\w\x80-\xff]{0,20}[\xc0-\xff][\w\x80-\xff]{1,20}", data[: 2**20])
+    ):
         return ()
     example = word[0].decode(errors="ignore")
     return (f"The file was read as {encoding}, giving “{example}”. If that looks wrong, choose another encoding.",)

@@ -136,7 +136,13 @@ def _partner(stretches: Sequence[_Stretch], index: int, lines: Sequence[str], by
     # Names and cells that are set flush right spill to their left.
     width = stretches[index + 1].stop - stretches[index + 1].start
     is_flush_right = all(len(cell.rstrip()) in (0, width) for cell in right)
-    return index + 1 if is_flush_right and not left[0].endswith(" ") and CORNER not in left[0] else index - 1 if not by_name else index + 1
+    return (
+        index + 1
+        if is_flush_right and not left[0].endswith(" ") and CORNER not in left[0]
+        else index - 1
+        if not by_name
+        else index + 1
+    )
 
 
 def _is_numeric(column: Sequence[str]) -> bool:
@@ -146,7 +152,10 @@ def _is_numeric(column: Sequence[str]) -> bool:
 def _has_run(rows: Sequence[Sequence[str]]) -> bool:
     """Whether some cell is several numbers, which shows that a cut was missed."""
     spaced = [cell for cells in rows for cell in cells if " " in cell]
-    return any(sort == "text" and set(sorts_of(cell.split())) == {"number"} for cell, sort in zip(spaced, sorts_of(spaced), strict=True))
+    return any(
+        sort == "text" and set(sorts_of(cell.split())) == {"number"}
+        for cell, sort in zip(spaced, sorts_of(spaced), strict=True)
+    )
 
 
 def _cut_at(line: str, cuts: Sequence[int], widen: bool) -> list[str]:

@@ -101,7 +101,9 @@ def _call(name: str, node: ast.Call, depth: int) -> object:
             return str(datetime(*(int(str(part)) for part in arguments)))  # type: ignore[arg-type]
         except (TypeError, ValueError, OverflowError):
             raise LiteralError(node.lineno) from None
-    if not re.fullmatch(r"DataFrame|from_\w+|Series|Timestamp|Decimal|array|str_?|bool_?|(?:u?int|float|datetime)\d*", name):
+    if not re.fullmatch(
+        r"DataFrame|from_\w+|Series|Timestamp|Decimal|array|str_?|bool_?|(?:u?int|float|datetime)\d*", name
+    ):
         raise LiteralError(node.lineno)
     if "columns" in keywords and isinstance(arguments[0], list):
         return {"columns": _value(keywords["columns"], depth), "data": arguments[0]}

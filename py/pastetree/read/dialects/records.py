@@ -82,7 +82,9 @@ def _from_columns(columns: dict[str, list[Any]], names: dict[str, int]) -> Itera
     (first, cells), *others = columns.items()
     for name, other in others:
         if len(other) != len(cells):
-            raise InputError(f"“{name}” has {len(other):,} values but “{first}” has {len(cells):,}. Make them equally long.")
+            raise InputError(
+                f"“{name}” has {len(other):,} values but “{first}” has {len(cells):,}. Make them equally long."
+            )
     names.update({name: position for position, name in enumerate(columns)})
     return map(list, zip(*columns.values(), strict=True))
 
@@ -91,7 +93,9 @@ def _from_tables(outer: dict[str, dict[str, Any]]) -> Iterable[Any]:
     """pandas writes its columns by row label, or its rows by label. Along a column the values are of one sort."""
 
     def count_mixed(groups: Iterable[Iterable[Any]]) -> int:
-        return sum(len({bool(re.match(r"-?\d", str(cell))) for cell in group if cell is not None}) > 1 for group in groups)
+        return sum(
+            len({bool(re.match(r"-?\d", str(cell))) for cell in group if cell is not None}) > 1 for group in groups
+        )
 
     labels = list(dict.fromkeys(label for inner in outer.values() for label in inner))
     check_extent(0, min(len(labels), len(outer)), len(labels) * len(outer))

@@ -40,7 +40,9 @@ def read_ruled(text: Text, first_line: int) -> Work[Sheet]:
     rows = _rows(chain(head, lines), is_markdown, has_rule_a_row=len(rules) > 3)
     grid = yield from grid_of(rows, text.n_lines)
     assumed = Assumed("Markdown" if is_markdown else "ruled text")
-    return Sheet(grid, assumed, text.notes + outside_notes(outside), has_header=len(rules) > 2 or head[0][1] != rules[0])
+    return Sheet(
+        grid, assumed, text.notes + outside_notes(outside), has_header=len(rules) > 2 or head[0][1] != rules[0]
+    )
 
 
 def _is_rule(line: str) -> bool:

@@ -54,7 +54,11 @@ def is_prose(lines: Sequence[str], separator: str | None) -> bool:
     n_words = sum(len(line.split()) for line in lines)
     has_sentences = _SENTENCE_END.search(lines[-1]) or sum(bool(_SENTENCE_END.search(line)) for line in lines) > 1
     is_wordy = len(lines[0].split()) > 3 * len(rows[0]) or len({len(row) for row in rows}) > 1
-    return n_words > 4 * n_cells if not has_sentences else n_words > 1.5 * n_cells and (is_wordy or not separator or len(lines) < 4)
+    return (
+        n_words > 4 * n_cells
+        if not has_sentences
+        else n_words > 1.5 * n_cells and (is_wordy or not separator or len(lines) < 4)
+    )
 
 
 def is_single_quoted(line: str, separator: str) -> bool:
@@ -64,7 +68,12 @@ def is_single_quoted(line: str, separator: str) -> bool:
 
 def single_quoted_rows(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Row]:
     for number, line in lines:
-        yield number, next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, quotechar="'", skipinitialspace=True))
+        yield (
+            number,
+            next(
+                csv.reader([line[: csv.field_size_limit()]], delimiter=separator, quotechar="'", skipinitialspace=True)
+            ),
+        )
 
 
 def _bare_lines(head: str, separator: str) -> list[str]:
@@ -90,5 +99,7 @@ def is_decimal_comma(lines: Sequence[str], separator: str | None) -> bool:
 
 def is_sentences(lines: Sequence[str], n_measures: int) -> bool:
     """Whether lines that happen to have equally many words are prose all the same."""
-    n_ended = sum(line.rstrip().endswith((".", "!", "?", ",")) and _SENTENCE_END.search(line + ".") is not None for line in lines)
+    n_ended = sum(
+        line.rstrip().endswith((".", "!", "?", ",")) and _SENTENCE_END.search(line + ".") is not None for line in lines
+    )
     return 2 * n_ended >= len(lines) or (n_ended > 0 and len(lines) < 5 and n_measures < len(lines) - 1)

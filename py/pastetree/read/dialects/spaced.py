@@ -68,7 +68,11 @@ def _without_comments(lines: Sequence[Numbered]) -> tuple[list[Numbered], tuple[
         return kept, ("Some rows or columns were not printed, so only the printed ones were read.",)
     number, line = next((comment for comment in comments if comment[0] == first[0] - 1), (0, ""))
     names = line if len(line.split()) == len(first[1].split()) else line.replace("#", " ", 1).strip()
-    if len(names.split()) == len(first[1].split()) and not re.search(r"[^\W\d]{2}", first[1].split()[0] + "0") and ":" not in line:
+    if (
+        len(names.split()) == len(first[1].split())
+        and not re.search(r"[^\W\d]{2}", first[1].split()[0] + "0")
+        and ":" not in line
+    ):
         kept = sorted([*kept, (number, names)])
         comments.remove((number, line))
     said = [(number, line) for number, line in comments if not re.match("# (?:A tibble|Groups):", line)]

@@ -109,13 +109,25 @@ def _check_archive(content: bytes) -> Work[None]:
         archive = zipfile.ZipFile(io.BytesIO(content))
         members = archive.infolist()
         if not any(member.filename.lower() in ("xl/workbook.xml", "content.xml") for member in members):
-            raise InputError("This is an archive or document, not an .xlsx or .ods workbook. Save the table as .xlsx or CSV.")
+            raise InputError(
+                "This is an archive or document, not an .xlsx or .ods workbook. Save the table as .xlsx or CSV."
+            )
         unpacked = sum(member.file_size for member in members)
-        check_bytes(unpacked, min(MOST_UNPACKED, 50 * MEGABYTE + MOST_PACKING * len(content)), "Unpacked, this workbook")
+        check_bytes(
+            unpacked, min(MOST_UNPACKED, 50 * MEGABYTE + MOST_PACKING * len(content)), "Unpacked, this workbook"
+        )
         for member in members:
             with archive.open(member) as file:
                 yield from (_check_ods if member.filename == "content.xml" else _check_xlsx)(_pieces(file))
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError, OSError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        RuntimeError,
+        UnicodeError,
+        OSError,
+    ) as error:
         raise InputError(DAMAGED) from error
 
 
@@ -133,7 +145,9 @@ def _check_xlsx(pieces: Iterator[bytes]) -> Work[None]:
     n_rows = n_columns = 0
     for piece in pieces:
         if places := _CELL_PLACE.findall(piece):
-            letters, digits = (max(set(each), key=lambda text: (len(text), text.upper())) for each in zip(*places, strict=True))
+            letters, digits = (
+                max(set(each), key=lambda text: (len(text), text.upper())) for each in zip(*places, strict=True)
+            )
             column = sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters.upper()[::-1][:5]))
             n_rows, n_columns = max(n_rows, int(digits[:12])), max(n_columns, column)
             check_extent(n_rows, 0, n_rows * n_columns)

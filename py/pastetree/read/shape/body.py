@@ -27,7 +27,9 @@ def first_cells(body: Grid, profile: Profile) -> dict[int, list[str]]:
     if len(body) > MOST_INSPECTED:
         rows = np.concatenate([rows[:5], rows[-20:]])
     chosen = body.take(rows)
-    positions = [position for index, position in enumerate(profile.used[:3]) if not index or position not in profile.measures]
+    positions = [
+        position for index, position in enumerate(profile.used[:3]) if not index or position not in profile.measures
+    ]
     columns = [chosen.texts(position) for position in positions]
     return {row: cells for row, *cells in zip(rows.tolist(), *columns, strict=True)}
 

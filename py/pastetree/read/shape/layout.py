@@ -134,7 +134,13 @@ def _header(
 
 
 def _names(
-    grid: Grid, profile: Profile, n_filled: Integers, header: Line | None, first: int, reading: Reading, notes: list[str]
+    grid: Grid,
+    profile: Profile,
+    n_filled: Integers,
+    header: Line | None,
+    first: int,
+    reading: Reading,
+    notes: list[str],
 ) -> tuple[list[str], int, int]:
     """A name for each position, the first row of the header, and the first row after it and its units."""
     if header is None:

@@ -59,7 +59,9 @@ class Profile:
     def fit(self, line: Line) -> tuple[int, int]:
         """How many cells in the columns of numbers or dates are what the column holds, and how many are not."""
         sorts = [(line.sort(position), sort) for position, sort in self.measures.items()]
-        return sum(found == sort for found, sort in sorts), sum(found not in (sort, "", "mark") for found, sort in sorts)
+        return sum(found == sort for found, sort in sorts), sum(
+            found not in (sort, "", "mark") for found, sort in sorts
+        )
 
     def is_covered(self, line: Line) -> bool:
         """Whether the line fills more than half of the columns."""

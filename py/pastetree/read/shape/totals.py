@@ -32,7 +32,9 @@ class Totals:
 
 def find_totals(body: Grid, profile: Profile, labels: dict[int, list[str]], habits: Habits) -> Work[Totals]:
     """`labels` holds the first cells of the rows that are to be looked at."""
-    suspects = [line_at(body, row) for row, cells in labels.items() if _LABEL.search("\n".join(cells)) or "All" in cells]
+    suspects = [
+        line_at(body, row) for row, cells in labels.items() if _LABEL.search("\n".join(cells)) or "All" in cells
+    ]
     last = line_at(body, len(body) - 1)
     if len(body) > 3 and _is_unlabelled(profile, last) and last.row not in [line.row for line in suspects]:
         suspects.append(last)
@@ -69,7 +71,11 @@ def _label(line: Line) -> str:
 
 def _is_unlabelled(profile: Profile, line: Line) -> bool:
     """Whether the line has nothing but numbers, where the other rows always have more."""
-    always = [position for position in profile.used if all(profile_line.cell(position) for profile_line in _rest(profile, line))]
+    always = [
+        position
+        for position in profile.used
+        if all(profile_line.cell(position) for profile_line in _rest(profile, line))
+    ]
     return "text" not in line.sorts and "number" in line.sorts and any(not line.cell(position) for position in always)
 
 
@@ -84,7 +90,11 @@ def _is_bare(profile: Profile, line: Line) -> bool:
     if line.cells.index(_label(line)) in profile.measures:
         return True
     has_other_words = sum(position not in profile.measures for position in profile.used) > 1
-    return line.sorts.count("text") == 1 and (has_other_words or "date" in profile.measures.values()) and "date" not in line.sorts
+    return (
+        line.sorts.count("text") == 1
+        and (has_other_words or "date" in profile.measures.values())
+        and "date" not in line.sorts
+    )
 
 
 def _numbers(body: Grid, profile: Profile, habits: Habits) -> Work[Floats]:
