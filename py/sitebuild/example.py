@@ -7,9 +7,15 @@ from sitebuild.programs import run
 from sitebuild.runtime import source_fingerprint
 
 TABLE = WEB / "examples/penguins.csv"
+# As the page draws it, so that nothing jumps when Python takes over.
 PROGRAM = """
-import sys, pastetree
-sys.stdout.buffer.write(pastetree.train(pastetree.read_table(sys.argv[1])).export("svg").encode())
+import sys, pathlib
+from pastetree.bridge import document, picture, workspace
+from pastetree.progress import finish
+
+work = document.Document(source="example")
+workspace.store(work, "example", pasted=True, content=pathlib.Path(sys.argv[1]).read_bytes())
+sys.stdout.buffer.write(finish(picture.tree(work, space=[1000, 700]))["svg"].encode())
 """
 
 

@@ -1,5 +1,6 @@
 """Using the page as a person does."""
 
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -40,6 +41,15 @@ class App:
         expect(self.page.locator("body")).to_have_attribute("data-state", "ready")
         return self
 
+    def scored(self):
+        expect(self.quality).not_to_be_empty()
+        return self
+
+    def settled(self):
+        """Waits until no question to Python is open."""
+        self.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
+        expect(self.page.locator(".working, .waiting")).to_have_count(0)
+
     def shows(self, *words):
         for word in words:
             expect(self.tree).to_contain_text(word)
@@ -55,17 +65,17 @@ class App:
         (into or self.page.get_by_test_id("table-input")).click()
         self.page.keyboard.press("ControlOrMeta+V")
 
-    def load(self, text, **choices):
+    def load(self, text, wait=True, **choices):
         """Pastes a table, makes choices under Settings, and waits for its tree."""
         self.page.keyboard.press("Escape")
         self.paste(text)
-        self.ready()
+        expect(self.cell(-1, 0)).to_contain_text(re.match(r"[^,;\t]*", text)[0])
         if choices:
             self.press("Settings")
             for label, value in choices.items():
                 self.choose(label.replace("_", " "), value)
             self.page.keyboard.press("Escape")
-        return self.ready()
+        return self.ready() if wait else self
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).first.click()
@@ -82,6 +92,16 @@ class App:
         with self.page.expect_file_chooser() as chooser:
             self.press(button)
         chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+    def drop(self, name, content):
+        self.page.evaluate(
+            """([name, bytes]) => {
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+                document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+            }""",
+            [name, list(content)],
+        )
 
     def node(self, path):
         return self.tree.locator(f'.node[data-path="{path}"]')
@@ -103,11 +123,9 @@ class App:
         expect(self.page.get_by_role("button", name="Copied")).to_be_visible()
         return self.page.evaluate("navigator.clipboard.readText()").replace("\r\n", "\n")
 
-    def exported(self, title):
-        if not self.page.get_by_label("Format").is_visible():
-            self.press("Export")
+    def export(self, title):
+        self.press("Export")
         self.choose("Format", title)
-        return self.page.get_by_test_id("exported").inner_text()
 
     def share(self, *ticks):
         self.page.get_by_test_id("share").click()

@@ -13,7 +13,7 @@ function PasteBox() {
   const { typed } = state;
   return html`<div class="paste-box ${typed ? "filled" : ""}">
     <textarea data-testid="table-input" aria-label="Paste a table here" spellcheck=${false} wrap=${typed ? "off" : "soft"} value=${typed}
-      placeholder=${"Paste a table here\nCopy cells in your spreadsheet, with the column names."}
+      placeholder=${"Paste a table here\nCopy the cells, with the column names."}
       onInput=${(/** @type {Event} */ event) => set({ typed: inputOf(event).value })} />
     <div class="actions">
       ${
@@ -39,7 +39,7 @@ function TableView() {
   const path = ready && shown?.hasRows && sameTable(shown.doc, doc) ? selected : null;
   const notes = ready?.notes.length ?? 0;
   return html`<div class="table-title">
-      <h2 title=${doc.source.name}>${doc === state.opening ? "Example: " : ""}${doc.source.name}</h2>
+      <h2 title=${doc.source.name}>${doc === state.opening ? "An example" : doc.source.name}</h2>
       ${ready && html`<span class="hint">${counted(ready.length, "row")}, ${counted(ready.columns.length, "column")}</span>`}
       <${IconButton} name="widen" label="Widen the table" pressed=${wideTable} onClick=${() => set({ wideTable: !wideTable })} />
     </div>

@@ -1,7 +1,7 @@
 """The page's document as it arrives with each question. web/state/document.js describes its parts."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,16 +12,16 @@ Json = dict[str, Any]
 class Document:
     """Tables are named by the keys under which their bytes were stored."""
 
-    source: str | None
-    test: str | None
-    rows: str | None  # Something else that the user brought, such as rows to predict.
-    reading: Json
-    corrections: list[Json]
-    settings: Json
-    model: str | None
-    choices: dict[str, str]
-    view: Json
-    draft: bool  # Whether the question is about the quick first tree.
+    source: str | None = None
+    test: str | None = None
+    rows: str | None = None  # Something else that the user brought, such as rows to predict.
+    reading: Json = field(default_factory=dict)
+    corrections: list[Json] = field(default_factory=list)
+    settings: Json = field(default_factory=dict)
+    model: str | None = None
+    choices: dict[str, str] = field(default_factory=dict)
+    view: Json = field(default_factory=lambda: {"direction": None, "opened": [], "folded": [], "member": 0})
+    draft: bool = False  # Whether the question is about the quick first tree.
 
     # Two documents with the same key have the same table, problem or tree.
 

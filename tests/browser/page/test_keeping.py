@@ -1,0 +1,211 @@
+"""Links, saved files, and work kept in the browser, also on a bad day."""
+
+import base64
+import json
+import random
+import zlib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers.chromium import until
+from helpers.page import TENNIS, App, orders
+
+FROZEN = Path(__file__).parents[1] / "frozen"
+ORDERS = {"name": "Orders", "text": orders()}
+
+
+def work_in(link):
+    return json.loads(zlib.decompress(base64.urlsafe_b64decode(link.split("=1.")[1] + "==")))
+
+
+def fragment_of(work, version=1):
+    packed = zlib.compress((work if isinstance(work, str) else json.dumps(work)).encode())
+    return f"#tree={version}." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def follow(app, fragment):
+    app.page.evaluate("(fragment) => { location.hash = fragment }", fragment)
+
+
+def cut_rain(app):
+    app.load(TENNIS, Method="ID3")
+    app.node("1").click()
+    app.section("Change it by hand")
+    app.press("Cut to a leaf")
+    expect(app.leaves).to_have_count(4)
+    return app.ready()
+
+
+def saved(app, name):
+    """Waits until the browser has work that holds this text."""
+    until(
+        app.page,
+        f"""await new Promise((resolve) => {{
+            indexedDB.open("pastetree").onsuccess = ({{ target }}) => {{
+                target.result.transaction("works").objectStore("works").getAll().onsuccess = ({{ target }}) =>
+                    resolve(JSON.stringify(target.result).includes("{name}"));
+            }};
+        }})""",
+    )
+
+
+def test_a_link_holds_no_rows_and_its_visitor_can_predict(app, visitor):
+    app.load(orders(), Method="CART")
+    link = app.share()
+    expect(app.page.get_by_test_id("share-holds")).to_contain_text("no rows")
+    assert len(link) < 1500
+    assert "source" not in work_in(link)
+    assert "91.9" not in work_in(link)["model"]
+    guest = visitor(viewport={"width": 390, "height": 844}).visit(link).shows("basket")
+    guest.press("Try a case")
+    guest.choose("basket", "75")
+    expect(guest.page.get_by_test_id("case").locator(".answer")).to_have_text("returned")
+    guest.paste("basket\n5\n95", guest.page.get_by_label("Paste new rows here"))
+    expect(guest.panel.get_by_role("group", name="Predictions").locator("tbody tr")).to_contain_text(
+        ["kept", "returned"]
+    )
+
+
+def test_a_link_with_the_table_restores_hand_edits_and_can_be_embedded(app, visitor):
+    link = cut_rain(app).share("Include the table")
+    expect(app.page.get_by_test_id("share-holds")).to_contain_text("whole table")
+    guest = visitor().visit(link)
+    expect(guest.leaves).to_have_count(4)
+    expect(guest.grid).to_have_attribute("aria-rowcount", "15")
+    guest.page.goto(app.share("Show only the tree"))
+    expect(guest.page.get_by_role("link", name="Open in Pastetree")).to_be_visible()
+    expect(guest.leaves).to_have_count(4)
+    expect(guest.page.get_by_test_id("share")).to_have_count(0)
+
+
+def test_a_long_link_offers_the_file(app):
+    app.load(orders(1000)).share("Include the table")
+    expect(app.panel).to_contain_text("may be cut short")
+    assert json.loads(app.download("Save work as a file"))["source"]["text"] == orders(1000)
+
+
+def test_saved_work_opens_whole(app):
+    cut_rain(app).press("Export")
+    file = app.download("Save work as a file")
+    app.load(orders()).open_file("tennis.pastetree", file)
+    app.shows("Outlook")
+    expect(app.leaves).to_have_count(4)
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda link: link[:-10], "damaged"),
+        (lambda link: link[:40] + link[41:], "damaged"),
+        (lambda link: fragment_of(work_in(link), version=2), "newer"),
+        (lambda link: fragment_of({**work_in(link), "version": 2}), "newer"),
+        (lambda link: fragment_of(" " * 40_000_000), "too much"),
+        (lambda link: fragment_of("[" * 100_000 + "]" * 100_000), "damaged"),
+    ],
+)
+def test_a_bad_link_is_refused_and_shows_no_tree(app, make, words):
+    link = app.load(TENNIS).share()
+    follow(app, make(link[link.index("#") :]))
+    expect(app.message).to_contain_text(words)
+    expect(app.tree.locator(".node")).to_have_count(0)
+
+
+def test_mutated_work_gives_a_tree_or_a_sentence(app):
+    work, draw = json.loads((FROZEN / "work-1.pastetree").read_bytes()), random.Random(0)
+    strange = [None, -1, 10**30, 0.5, "", "x", "9.9", [], [[]], ["x"], {}, {"x": "y"}, True]
+
+    def places(value):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            if isinstance(value[key], dict | list):
+                yield from places(value[key])
+
+    for turn in range(60):
+        mutant = json.loads(json.dumps(work))
+        holder, key = draw.choice(list(places(mutant)))
+        holder[key] = draw.choice(strange)
+        follow(app, fragment_of(json.dumps(mutant) + " " * turn))
+        app.page.wait_for_timeout(50)
+        expect(app.page.locator("body[data-state=ready], body[data-state=error]")).to_be_attached()
+        assert app.leaves.count() or app.message.inner_text(), (key, holder[key])
+        assert "fault of its own" not in app.message.inner_text(), (key, holder[key])
+
+
+def holds_the_frozen_work(app):
+    """PlayTennis by ID3, with a column renamed, a cell corrected and the Rain branch cut by hand."""
+    app.shows("Sky", "Humidity")
+    expect(app.leaves).to_have_count(4)
+    expect(app.grid).to_contain_text("Scorching")
+    expect(app.page.get_by_role("button", name="Drop my edits")).to_be_visible()
+
+
+def test_frozen_file_and_links_open(app):
+    app.load(orders()).open_file("work.pastetree", (FROZEN / "work-1.pastetree").read_bytes())
+    holds_the_frozen_work(app)
+    app.load(orders())
+    follow(app, (FROZEN / "link-with-table-1.txt").read_text().strip())
+    holds_the_frozen_work(app)
+    app.load(orders())
+    follow(app, (FROZEN / "link-1.txt").read_text().strip())
+    app.shows("Sky", "4 of 4")
+    expect(app.leaves).to_have_count(4)
+
+
+def test_frozen_browser_storage_opens(visitor, hosted):
+    app = visitor()
+    app.page.goto(hosted.url + "licences.html")
+    app.page.evaluate(
+        """(stores) => new Promise((resolve) => {
+            const request = indexedDB.open("pastetree", 1);
+            request.onupgradeneeded = () => {
+                for (const [name, records] of Object.entries(stores)) {
+                    const store = request.result.createObjectStore(name, { keyPath: "id" });
+                    for (const each of records) store.put(each.bytes ? { ...each, bytes: new Uint8Array(each.bytes) } : each);
+                }
+            };
+            request.onsuccess = () => resolve(request.result.close());
+        })""",
+        json.loads((FROZEN / "storage-1.json").read_bytes()),
+    )
+    holds_the_frozen_work(app.visit(hosted.url))
+
+
+def test_work_survives_reloads_links_and_a_second_tab_until_it_is_forgotten(visitor, hosted):
+    app = cut_rain(visitor().visit(hosted.url))
+    saved(app, "edited")
+    second = App(app.page.context.new_page())
+    second.visit(hosted.url + fragment_of({"format": "pastetree-work", "version": 1, "source": ORDERS}))
+    second.shows("basket").load(orders(20_000), Method="Random forest", wait=False)
+    saved(second, "forest")
+    second.page.reload()
+    expect(second.grid).to_have_attribute("aria-rowcount", "20001")
+    second.page.close()
+    app.page.reload()
+    app.shows("Outlook")
+    expect(app.leaves).to_have_count(4)
+    app.press("Open")
+    expect(app.page.get_by_test_id("saved").get_by_role("listitem")).to_have_count(2)
+    app.press("Forget everything")
+    app.shows("Gentoo").press("Open")
+    expect(app.panel).to_contain_text("Nothing is kept")
+
+
+def test_work_survives_a_crashed_worker(app):
+    cut_rain(app).scored()
+    with app.page.expect_worker():
+        app.page.workers[0].evaluate("setTimeout(() => { throw new Error('crash') })")
+    app.errors.clear()
+    app.node("2").click()
+    expect(app.page.get_by_test_id("rule")).to_contain_text("Outlook is Sunny")
+    expect(app.leaves).to_have_count(4)
+
+
+def test_full_storage_is_reported_and_the_page_goes_on(visitor, hosted):
+    app = visitor(service_workers="block")
+    limit = {"origin": hosted.origin, "quotaSize": 1}
+    app.page.goto(hosted.url + "licences.html")
+    app.page.context.new_cdp_session(app.page).send("Storage.overrideQuotaForOrigin", limit)
+    app.visit(hosted.url).load(orders(5000), Method="CART").shows("basket")
+    expect(app.page.locator(".promise")).to_contain_text("will not survive a reload")
