@@ -27,7 +27,7 @@ class Style:
     suffix: str = ""  # Such as " €".
     thousands: str = ""  # The mark between groups of digits, if any cell has one.
     percent: bool = False  # 5% is held as 0.05.
-    ornaments: tuple[str, ...] = ()  # All that the cells add to a bare number: units, grouping marks, brackets.
+    ornaments: tuple[str, ...] = ()  # What the cells look like, if not bare, with # for the digits: "$#", "(#)".
     date_format: str = ""  # For strptime; empty where the source held real dates.
     clock: Literal["date", "datetime", "time"] = "date"  # Times of day are held as seconds since midnight.
     blank_marks: tuple[str, ...] = ()  # The first few texts, such as "NA", that were read as blank.
@@ -102,7 +102,7 @@ class Assumed:
 
     format: str = "Python data"  # In words, such as "separated text", "Markdown" or "workbook".
     separator: str | None = None  # " " stands for any run of spaces.
-    decimal: str | None = None
+    decimal: Literal[".", ","] | None = None
     header: int | None = None  # The line that holds the names, from 1; 0 where no line does.
     date_order: str | None = None  # "dmy", "mdy" or "ymd".
     encoding: str | None = None

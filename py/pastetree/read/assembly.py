@@ -25,17 +25,13 @@ MOST_COLUMN_NOTES = 30
 
 
 def table_of(
-    layout: Layout, assumed: Assumed, declared: Mapping[str, Kind], reading: Reading, fields: Sequence[Field] | None
+    layout: Layout, positions: Mapping[str, int], assumed: Assumed, declared: Mapping[str, Kind], reading: Reading
 ) -> Work[Table]:
-    """`declared` holds the kinds that the file itself gives. `fields` are a model's, if it is to predict the rows."""
-    notes = list(layout.notes)
-    positions = _positions(layout, reading, fields is not None, notes)
+    """`positions` holds each column's place in the grid, and `declared` the kinds that the file itself gives."""
     parsed, habits = yield from read_columns(layout.body, positions, {**declared, **reading.kinds}, layout.habits)
     columns = [column_of(name, parsed[name], index, positions[name]) for index, name in enumerate(positions)]
     places = [Place(layout.body, positions[name], parsed[name].notes, declared.get(name)) for name in positions]
-    table = assembled(columns, Written(places, habits, tuple(notes)), assumed)
-    # What a model makes of the cells is for `match` to say.
-    return table if fields is None else replace(table, notes=tuple(notes))
+    return assembled(columns, Written(places, habits, tuple(layout.notes)), replace(assumed, header=layout.header))
 
 
 def column_of(name: str, parsed: Parsed, position: int, sheet_column: int) -> Column:
@@ -60,8 +56,9 @@ def check_kinds(table: Table, reading: Reading) -> None:
         find_column(table, name)
 
 
-def _positions(layout: Layout, reading: Reading, keeps_all: bool, notes: list[str]) -> dict[str, int]:
-    """By name, the positions in the grid that are columns of the table."""
+def positions_of(layout: Layout, reading: Reading, keeps_all: bool) -> tuple[dict[str, int], list[str]]:
+    """By name, the positions in the grid that are columns of the table, and notes on the others."""
+    notes = []
     given = [one_line(name) for name in layout.names]
     kept = [position for position, name in enumerate(given) if name or _holds_anything(layout.body, position)]
     if keeps_all and layout.header == NO_HEADER:
@@ -79,7 +76,7 @@ def _positions(layout: Layout, reading: Reading, keeps_all: bool, notes: list[st
     renamed = [quote(name) for name, position in zip(names, kept, strict=True) if given[position] not in ("", name)]
     if renamed:
         notes.append(f"Names that repeat were numbered, giving {list_text(renamed, limit=3)}.")
-    return dict(zip(names, kept, strict=True))
+    return dict(zip(names, kept, strict=True)), notes
 
 
 def _holds_anything(body: Grid, position: int) -> bool:

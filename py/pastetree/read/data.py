@@ -96,7 +96,17 @@ def _of_array(array: Any) -> Columns:
     if array.ndim != 2:
         advice = "For a single row, use reshape(1, -1)." if array.ndim == 1 else _FORMS
         raise InputError(f"An array must have 2 dimensions, rows and columns, and this has {array.ndim}. {advice}")
+    if array.dtype.kind == "U":  # NumPy makes text of every number that stands beside a word.
+        return [(_UNNAMED, _with_numbers(texts)) for texts in array.T]
     return [(_UNNAMED, values) for values in (np.asarray(array) if isinstance(array, np.matrix) else array).T]
+
+
+def _with_numbers(texts: Any) -> Any:
+    try:
+        numbers = texts.astype(np.float64)
+    except ValueError:
+        return texts
+    return texts if any(text[:1] == "0" and text[1:2].isdigit() for text in texts.tolist()) else numbers
 
 
 def _of_rows(rows: Sequence[Any]) -> Columns:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pastetree.errors import InputError
 from pastetree.progress import Work, finish, part
-from pastetree.read.assembly import table_of
+from pastetree.read.assembly import check_kinds, positions_of, table_of
 from pastetree.read.dialects.sheets import read_sheet
 from pastetree.read.grid import STAGE
 from pastetree.read.limits import MOST_BYTES, check_bytes
@@ -24,14 +24,20 @@ def read_table(source: str | os.PathLike[str] | bytes, **choices: object) -> Tab
     """
     reading = reading_from(choices)
     content = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else _content(source)
-    return finish(read_source(content, reading))
+    return _checked(content, reading)
 
 
 def parse_table(text: str, **choices: object) -> Table:
     """The table in pasted text. The choices are those of `read_table`."""
     if not isinstance(text, str):
         raise InputError("parse_table takes text. For a file's path or bytes, use read_table.")
-    return finish(read_source(text, reading_from(choices)))
+    return _checked(text, reading_from(choices))
+
+
+def _checked(source: bytes | str, reading: Reading) -> Table:
+    table = finish(read_source(source, reading))
+    check_kinds(table, reading)
+    return table
 
 
 def read_source(source: bytes | str, reading: Reading) -> Work[Table]:
@@ -46,9 +52,13 @@ def read_rows(source: bytes | str, reading: Reading, fields: Sequence[Field]) ->
 def _read(source: bytes | str, reading: Reading, fields: Sequence[Field] | None) -> Work[Table]:
     sheet = yield from part(read_sheet(source, reading), STAGE, 0, 0.3)
     layout = yield from part(lay_out(sheet, reading, fields), STAGE, 0.3, 0.3)
-    kinds, assumed = sheet.kinds, replace(sheet.assumed, header=layout.header)
+    kinds, assumed = sheet.kinds, sheet.assumed
     del sheet, source  # The layout has the rows that matter.
-    return (yield from part(table_of(layout, assumed, kinds, reading, fields), STAGE, 0.3, 1))
+    positions, notes = positions_of(layout, reading, keeps_all=fields is not None)
+    layout = replace(layout, notes=(*layout.notes, *notes))
+    table = yield from part(table_of(layout, positions, assumed, kinds, reading), STAGE, 0.3, 1)
+    # What a model makes of the cells is for `match` to say.
+    return table if fields is None else replace(table, notes=tuple(layout.notes))
 
 
 def _content(path: str | os.PathLike[str]) -> bytes:

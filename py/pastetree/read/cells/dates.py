@@ -14,7 +14,7 @@ from pastetree.read.cells.habits import Declined, Habits, Parsed
 from pastetree.read.cells.number_forms import patterns, plain_characters
 from pastetree.read.cells.texts import PAUSE, Texts, batches, groups, numbered, quote
 from pastetree.read.reading import DateOrder
-from pastetree.spelling import is_mark, tidy
+from pastetree.spelling import tidy
 from pastetree.table import EPOCH, Style
 
 DAY = 86_400
@@ -43,9 +43,7 @@ def read_dates(name: str, texts: Texts, habits: Habits, forced: bool) -> Work[Pa
     values, notes = readings[order], list(_order_notes(name, texts, found, readings, order, habits))
     if forced:
         notes += _fill_from_numbers(name, texts, values)
-    marks = np.zeros(len(values), dtype=bool)
-    for code in np.flatnonzero(np.isnan(values)).tolist():
-        marks[code] = is_mark(tidy(texts.distinct[code]))
+    marks = texts.marks_among(np.isnan(values))
     strays = np.isnan(values) & ~marks
     n_strays, n_dates = int(texts.counts[strays].sum()), int(texts.counts[~np.isnan(values)].sum())
     # 2010-11 and 1:30 are as likely a season and a score, so one of their kind that is no date settles it.
@@ -57,8 +55,8 @@ def read_dates(name: str, texts: Texts, habits: Habits, forced: bool) -> Work[Pa
         notes.append(f"“{name}” holds dates, so these were read as blank: {texts.examples(strays)}.")
     if any(group.digits[:, slice(*group.form.parts.get("zone_hour", (0, 0)))].any() for group in found):
         notes.append(f"The times in “{name}” have zones, and were changed to UTC.")
-    used = frozenset(texts.distinct[code] for code in np.flatnonzero(marks).tolist()) - {""}
-    return Parsed("date", values[texts.codes], _style(found, order, values), tuple(notes), used)
+    style, spellings = _style(found, order, values), texts.as_blanks(np.isnan(values))
+    return Parsed("date", values[texts.codes], style, tuple(notes), frozenset(texts.among(marks)), spellings=spellings)
 
 
 def order_shown(cells: Sequence[str]) -> DateOrder | None:

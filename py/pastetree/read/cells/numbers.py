@@ -14,10 +14,11 @@ from pastetree.read.cells.number_forms import NumberForm, number_form, number_va
 from pastetree.read.cells.texts import PAUSE, Texts, batches, groups, numbered, quote, texts_of
 from pastetree.read.grid import Grid
 from pastetree.read.reading import Decimal
-from pastetree.spelling import is_mark, tidy
+from pastetree.spelling import tidy
 from pastetree.table import Style
 
 RARE = 0.02  # A share of the rows that can only be slips of the hand.
+MOST_ORNAMENTS = 32
 MANY = 10  # So many different numbers are measurements rather than a short list of choices.
 
 
@@ -79,9 +80,7 @@ def read_numbers(
     decimal = shown or habits.decimal or _likelier_decimal(split.rest, found, habits)
     found = _of_one_unit(found, forced)
     rest_values = yield from _values(split.rest, found, decimal)
-    marks = np.zeros(len(rest_values), dtype=bool)
-    for code in np.flatnonzero(np.isnan(rest_values)).tolist():
-        marks[code] = is_mark(tidy(split.rest.distinct[code]))
+    marks = split.rest.marks_among(np.isnan(rest_values))
     strays = np.isnan(rest_values) & ~marks
     values = split.values.copy()
     values[split.rest_rows] = rest_values[split.rest.codes]
@@ -90,8 +89,8 @@ def read_numbers(
     notes = [*_decimal_notes(name, split.rest, found, rest_values, shown, habits), *_unit_notes(name, split, found)]
     if strays.any():
         notes.append(f"“{name}” holds numbers, so these were read as blank: {split.rest.examples(strays)}.")
-    used = frozenset(split.rest.distinct[code] for code in np.flatnonzero(marks).tolist()) - {""}
-    return Parsed("number", values, _style(split.rest, found, decimal), tuple(notes), used)
+    style, spellings = _style(split.rest, found, decimal), split.rest.as_blanks(np.isnan(rest_values))
+    return Parsed("number", values, style, tuple(notes), frozenset(split.rest.among(marks)), spellings=spellings)
 
 
 def _is_plainly_text(split: Split) -> bool:
@@ -223,9 +222,12 @@ def _unit_notes(name: str, split: Split, found: Sequence[_Group]) -> Iterator[st
 
 
 def _style(texts: Texts, found: Sequence[_Group], decimal: Decimal) -> Style:
-    written = "".join(tidy(texts.distinct[group.codes[0]])[group.form.digits] for group in found)
+    examples = [(tidy(texts.distinct[group.codes[0]]), group.form.digits) for group in found]
+    written = "".join(text[digits] for text, digits in examples)
     thousands = next((mark for mark in written if not mark.isalnum() and mark not in "+-" + decimal), "")
-    style = Style(decimal=decimal, thousands=thousands)
+    shapes = (f"{text[: digits.start]}#{text[digits.stop :]}" if digits.stop else text for text, digits in examples)
+    ornaments = tuple(shape for shape in dict.fromkeys(shapes) if shape not in ("#", "-#", "+#"))
+    style = Style(decimal=decimal, thousands=thousands, ornaments=ornaments[:MOST_ORNAMENTS])
     form = next((group.form for group in found if group.form.unit), None)
     if form is None:
         return style

@@ -12,6 +12,8 @@ import numpy as np
 from pastetree.arrays import Flags, Integers
 from pastetree.progress import Progress, Work
 from pastetree.read.grid import BLOCK, STAGE, Grid
+from pastetree.spelling import is_mark, tidy
+from pastetree.table import BLANK
 from pastetree.wording import count_text, list_text
 
 Item = TypeVar("Item")
@@ -19,6 +21,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 # Within a column progress is not worth counting, but the page must still get its turn.
 PAUSE = Progress(STAGE, 0)
+MOST_BLANK_SPELLINGS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,22 @@ class Texts:
     @cached_property
     def counts(self) -> Integers:
         return np.bincount(self.codes, minlength=len(self.distinct))
+
+    def among(self, chosen: Flags) -> list[str]:
+        return [text for code in np.flatnonzero(chosen).tolist() if (text := self.distinct[code])]
+
+    def marks_among(self, chosen: Flags) -> Flags:
+        """Which of the chosen texts are empty or say "missing"."""
+        marks = np.zeros(len(chosen), dtype=bool)
+        for code in np.flatnonzero(chosen).tolist():
+            marks[code] = is_mark(tidy(self.distinct[code]))
+        return marks
+
+    def as_blanks(self, chosen: Flags) -> tuple[tuple[str, int], ...]:
+        """The commonest of the chosen texts, as a field's spellings of a blank."""
+        codes = np.flatnonzero(chosen)
+        commonest = codes[np.argsort(-self.counts[codes], kind="stable")[:MOST_BLANK_SPELLINGS]].tolist()
+        return tuple(sorted((self.distinct[code], BLANK) for code in commonest if self.distinct[code]))
 
     def examples(self, chosen: Flags) -> str:
         """The first few of the chosen texts, each with the line of its first use."""

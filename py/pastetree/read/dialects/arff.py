@@ -25,7 +25,7 @@ def read_arff(text: Text) -> Work[Sheet]:
     if not len(grid):
         raise InputError("This ARFF file has no rows after @data. It may have been cut off.")
     kinds: dict[str, Kind] = {name: "category" for name, kind in attributes if re.match(r"(?i)\{|string", kind)}
-    return Sheet(grid, Assumed("ARFF"), text.notes, names, kinds=kinds)
+    return Sheet(grid, Assumed("ARFF", decimal="."), text.notes, names, kinds=kinds)
 
 
 def _attributes(lines: Iterator[Numbered]) -> Iterator[tuple[str, str]]:

@@ -1,16 +1,18 @@
-"""From the bytes of a file to UTF-8."""
+"""From the bytes of a file to text."""
 
-import codecs
 import io
 import re
 import zlib
 
 from pastetree.errors import InputError
-from pastetree.read.limits import MOST_BYTES, check_bytes
+from pastetree.read.limits import MEGABYTE, MOST_BYTES, check_bytes
 
 GZIP = b"\x1f\x8b"
-EVIDENCE_BYTES = 2000  # How far past the first byte that is not ASCII the encoding is judged.
+GZIP_FAULTS = (OSError, EOFError, zlib.error)
 CUT_GZIP = "This gzip file is damaged or cut off. Download or save it again."
+# One Latin code page only: a table has too few words to tell them apart, and with more on offer £5 is read as Ł5.
+GUESSED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+GUESSED_LEGACY = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -29,7 +31,7 @@ def unzipped(content: bytes) -> bytes:
             check_bytes(size, what="Unpacked, this file")
             file.seek(0)
             return file.read(size)
-    except (OSError, EOFError, zlib.error):
+    except GZIP_FAULTS:
         raise InputError(CUT_GZIP) from None
 
 
@@ -37,15 +39,9 @@ def guess_encoding(content: bytes) -> str:
     import chardet
 
     # chardet takes whatever begins with BM or MZ, as "BMI" does, for a picture or a program.
-    start = 2 if content[:2].isalpha() else 0
-    beyond_ascii = None if content.isascii() else re.search(rb"[\x80-\xff]", content)
-    evidence = content[start : (beyond_ascii.end() if beyond_ascii else 0) + EVIDENCE_BYTES + 1]
-    encoding = chardet.detect(
-        evidence or content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=max(len(evidence) - 1, EVIDENCE_BYTES),
-        compat_names=False,
-    )["encoding"]
+    shown = content[2:] if content[:2].isalpha() else content
+    candidates = GUESSED + GUESSED_LEGACY
+    encoding = chardet.detect(shown, max_bytes=MOST_BYTES, include_encodings=candidates, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError(
             "This file holds neither text nor a workbook. Save the table as CSV or .xlsx, or copy its cells and paste "
@@ -54,35 +50,23 @@ def guess_encoding(content: bytes) -> str:
     return "utf-8" if encoding == "ascii" else encoding
 
 
-def as_utf8(content: bytes, encoding: str) -> bytes:
-    """Decodes a piece at a time, so that a large file is never held as a string."""
-    decoder = codecs.getincrementaldecoder(encoding)()
-    is_utf8 = codecs.lookup(encoding).name.startswith("utf-8")
-    pieces, line = [], 1
-    for start in range(0, len(content), 2**20):
-        text = decoded(decoder, content[start : start + 2**20], start + 2**20 >= len(content), encoding, line)
-        line += text.count("\n")
-        if not is_utf8:
-            pieces.append(text.encode(errors="replace"))
-    return (content if is_utf8 else b"".join(pieces)).removeprefix(codecs.BOM_UTF8)
-
-
-def decoded(decoder: codecs.IncrementalDecoder, piece: bytes, is_last: bool, encoding: str, first_line: int) -> str:
+def decoded(content: bytes, encoding: str) -> str:
     try:
-        return decoder.decode(piece, is_last)
+        return content.decode(encoding)
     except UnicodeError as error:
-        line = first_line + piece.count(b"\n", 0, getattr(error, "start", 0))
-        raise InputError(
-            f"Line {line} is not {encoding} text. The file may be cut off; if not, choose another encoding, "
-            "or save it as UTF-8."
-        ) from None
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise undecodable(f"Line {line}", encoding) from None
+
+
+def undecodable(where: str, encoding: str) -> InputError:
+    advice = "The file may be cut off. If not, choose another encoding, or save it as UTF-8."
+    return InputError(f"{where} is not {encoding} text. {advice}")
 
 
 def encoding_notes(data: bytes, encoding: str) -> tuple[str, ...]:
-    """Only the Unicode encodings can be told for certain."""
-    if encoding.startswith("utf") or not (
-        word := re.search(rb"[\w\x80-\xff]{0,20}[\xc0-\xff][\w\x80-\xff]{1,20}", data[: 2**20])
-    ):
+    """`data` is the text as UTF-8. Only the Unicode encodings can be told for certain."""
+    if encoding.startswith("utf"):
         return ()
-    example = word[0].decode(errors="ignore")
-    return (f"The file was read as {encoding}, giving “{example}”. If that looks wrong, choose another encoding.",)
+    word = re.search(rb"\w{0,20}[\x80-\xff][\w\x80-\xff]{0,20}", data[: MEGABYTE // 8])
+    example = f", giving “{word[0].decode(errors='ignore')}”" if word else ""
+    return (f"The file was read as {encoding}{example}. If letters look wrong, choose another encoding.",)

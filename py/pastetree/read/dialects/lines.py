@@ -1,5 +1,6 @@
 """Text as numbered lines, and the lines that shells, notebooks and chats put around a table."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -50,9 +51,11 @@ class Text:
             yield number, line.decode(errors="replace").rstrip()
 
 
-def text_of(data: bytes) -> Text:
+def text_of(source: str) -> Text:
     """The text without what a terminal, a chat or a knitted report adds to it."""
-    data = plain_line_ends(data)
+    data = source.encode(errors="replace")
+    del source  # A large file is then held once less.
+    data = _plain_line_ends(data.removeprefix(codecs.BOM_UTF8))
     if b"\x1b" in data:
         data = _COLOUR.sub(b"", data)
     if b"\0" in data:
@@ -64,7 +67,7 @@ def text_of(data: bytes) -> Text:
     return text
 
 
-def plain_line_ends(data: bytes) -> bytes:
+def _plain_line_ends(data: bytes) -> bytes:
     if b"\r" in data and data.count(b"\r") != data.count(b"\r\n"):
         return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data

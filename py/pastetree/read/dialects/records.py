@@ -49,7 +49,7 @@ def _sheet(items: Iterator[Any], is_list: bool, dialect: str, n_records: int) ->
     grid = yield from grid_of(_cells(rows, names), n_records)
     if not len(grid) or not (names or are_rows or grid.n_cells.max() > 1):
         raise InputError(NO_TABLE)
-    return Sheet(grid, Assumed(dialect), names=tuple(names) or None)
+    return Sheet(grid, Assumed(dialect, decimal="."), names=tuple(names) or None)
 
 
 def _unwrapped(value: Any, names: dict[str, int]) -> Iterable[Any]:

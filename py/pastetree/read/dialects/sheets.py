@@ -6,7 +6,7 @@ from dataclasses import replace
 from pastetree.errors import InputError
 from pastetree.progress import Work
 from pastetree.read.dialects import separators
-from pastetree.read.dialects.files import as_utf8, encoding_notes, guess_encoding, is_workbook, unzipped
+from pastetree.read.dialects.files import decoded, encoding_notes, guess_encoding, is_workbook, unzipped
 from pastetree.read.dialects.lines import Text, text_of
 from pastetree.read.dialects.separated import split_separated
 from pastetree.read.grid import EMPTY, NOT_A_TABLE, Sheet, grid_of
@@ -31,14 +31,14 @@ _MAYBE_RULE = re.compile(r"[─━═]|[-=:] ?[+|]|[+|] ?:?[-=]")
 def read_sheet(source: bytes | str, reading: Reading) -> Work[Sheet]:
     check_bytes(len(source))
     if isinstance(source, str):
-        return (yield from sheet_of(text_of(source.removeprefix("\ufeff").encode(errors="replace")), reading))
+        return (yield from sheet_of(text_of(source), reading))
     content = unzipped(source)
     if is_workbook(content):
         from pastetree.read.dialects.workbook import read_workbook
 
         return (yield from read_workbook(content, reading.sheet))
     encoding = reading.encoding or guess_encoding(content)
-    text = text_of(as_utf8(content, encoding))
+    text = text_of(decoded(content, encoding))
     sheet = yield from sheet_of(text, reading)
     notes = () if reading.encoding else encoding_notes(text.data, encoding)
     return replace(sheet, assumed=replace(sheet.assumed, encoding=encoding), notes=notes + sheet.notes)
@@ -51,7 +51,7 @@ def sheet_of(text: Text, reading: Reading) -> Work[Sheet]:
     if told := _SEPARATOR_LINE.match(text.head):
         separator = separator or told[1].replace("\\t", "\t")
         text = Text(text.data[text.data.index(b"\n") + 1 :], text.first_line + 1, text.notes)
-    if separator is None and (marked := _marked_dialect(text)):
+    if separator is None and (marked := marked_dialect(text)):
         return (yield from marked)
     lines = [line for line in text.head.split("\n") if line.strip()][:50] or [""]
     if separator is None:
@@ -67,7 +67,7 @@ def sheet_of(text: Text, reading: Reading) -> Work[Sheet]:
     return (yield from _as_separated(text, lines, separator))
 
 
-def _marked_dialect(text: Text) -> Work[Sheet] | None:
+def marked_dialect(text: Text) -> Work[Sheet] | None:
     """The reader for a dialect that shows itself by its first characters or by its rules."""
     if _ARFF.match(text.head) or (text.head.startswith("%") and re.search(rb"(?im)^@attribute\s", text.data[: 2**20])):
         from pastetree.read.dialects.arff import read_arff
@@ -121,6 +121,6 @@ def _as_spaced(text: Text, lines: list[str], separator: str | None, is_chosen: b
 def _as_separated(text: Text, lines: list[str], separator: str | None) -> Work[Sheet]:
     if separator and separators.is_single_quoted(lines[0], separator):
         grid = yield from grid_of(separators.single_quoted_rows(text.lines(), separator), text.n_lines)
-    else:
-        grid = yield from split_separated(text.data, separator or NO_SEPARATOR, text.first_line)
+        return Sheet(grid, Assumed(f"{SEPARATED} in single quotes", separator), text.notes)
+    grid = yield from split_separated(text.data, separator or NO_SEPARATOR, text.first_line)
     return Sheet(grid, Assumed(SEPARATED, separator), text.notes)

@@ -1,26 +1,23 @@
 """The names and the records of a sheet, with a sentence for every row that is left out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pastetree.arrays import Flags, Integers
+from pastetree.arrays import Integers
 from pastetree.errors import InputError
 from pastetree.progress import Work
 from pastetree.read.cells.columns import habits_of
 from pastetree.read.cells.habits import Habits
 from pastetree.read.grid import EMPTY, NOT_A_TABLE, Grid, Sheet
 from pastetree.read.reading import NO_HEADER, Reading
-from pastetree.read.shape import body as rules
 from pastetree.read.shape.header import find_header
 from pastetree.read.shape.names import has_gaps, is_subheader, is_types, name_key, one_line, two_tiers
 from pastetree.read.shape.profile import Line, Profile, count_filled, line_at, profile_of
-from pastetree.read.shape.remarks import rows_left_out, wrong_length
-from pastetree.read.shape.totals import find_totals
+from pastetree.read.shape.records import Records, Sieve
+from pastetree.read.shape.remarks import rows_left_out
 from pastetree.table import Field
-
-MOST_OVERLONG = 0.2  # If more of the rows than this have too many cells, the separator or the header is wrong.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,45 +27,11 @@ class Layout:
     header: int | None  # Its line, or NO_HEADER, or None where the dialect has no such line.
     habits: Habits
     notes: Sequence[str]
+    sieve: Sieve | None = None  # What told the records from the other rows.
 
 
-class Records:
-    """The rows that are still taken for records, and why the others are not."""
-
-    def __init__(self, grid: Grid, n_filled: Integers, notes: Sequence[str] = ()) -> None:
-        self.grid, self.notes = grid, list(notes)
-        self.is_lone: Flags = n_filled == 1
-        self.after_gap: Flags = np.concatenate([[False], n_filled[:-1] == 0])
-
-    def drop(self, rows: Collection[int] | Integers, why: str = "") -> None:
-        if not len(rows):
-            return
-        if why:
-            self.notes.append(rows_left_out(self.grid, np.asarray(rows), why))
-        kept = np.ones(len(self.grid), dtype=bool)
-        kept[np.asarray(rows)] = False
-        self.grid, self.is_lone, self.after_gap = self.grid.take(kept), self.is_lone[kept], self.after_gap[kept]
-
-    def drop_overlong(self, width: int, is_strict: bool) -> None:
-        rows = rules.overlong(self.grid, width)
-        if not len(rows):
-            return
-        fault = wrong_length(self.grid, rows, width)
-        if is_strict or len(rows) > max(1, MOST_OVERLONG * len(self.grid)) or len(rows) == len(self.grid):
-            raise InputError(f"{fault}. Put quotes around any cell that holds the separator, or choose another one.")
-        self.notes.append(f"{fault}, and {'were' if len(rows) > 1 else 'was'} left out.")
-        self.drop(rows)
-
-    def note_short(self, width: int) -> None:
-        rows = np.flatnonzero(self.grid.n_cells < width)
-        if len(rows):
-            is_end = len(rows) == 1 and rows[0] == len(self.grid) - 1
-            doubt = "The table may have been cut off there." if is_end else "Check that no cell has slipped left."
-            self.notes.append(f"{wrong_length(self.grid, rows, width)}, so the last were read as blank. {doubt}")
-
-
-def lay_out(sheet: Sheet, reading: Reading, fields: Sequence[Field] | None = None) -> Work[Layout]:
-    """`fields` are a model's inputs, where these are rows for it to predict."""
+def lay_out(sheet: Sheet, reading: Reading, fields: Sequence[Field] | None = None, ends: bool = True) -> Work[Layout]:
+    """`fields` are a model's inputs, where these are rows for it to predict. Unless it `ends`, more rows will come."""
     wanted = None if fields is None else [field.name for field in fields]
     grid = sheet.grid
     n_filled = yield from count_filled(grid)
@@ -77,6 +40,7 @@ def lay_out(sheet: Sheet, reading: Reading, fields: Sequence[Field] | None = Non
     profile = yield from profile_of(grid, n_filled)
     sample = [[line.cell(position) for line in profile.usual] for position in profile.used]
     habits = habits_of(sample, reading, sheet.assumed.separator)
+    habits = replace(habits, decimal=habits.decimal or sheet.assumed.decimal)
     if sheet.names is not None:
         return Layout(sheet.names, grid, None, habits, sheet.notes)
     header, first = _header(sheet, profile, n_filled, reading, wanted)
@@ -84,18 +48,11 @@ def lay_out(sheet: Sheet, reading: Reading, fields: Sequence[Field] | None = Non
     names, top, first = _names(grid, profile, n_filled, header, first, reading, notes)
     if (titles := np.flatnonzero(n_filled[:top])).size:
         notes.insert(len(sheet.notes), rows_left_out(grid, titles, "as text above the table"))
-    stop = int(np.flatnonzero(n_filled)[-1]) + 1
-    if first >= stop:
-        raise InputError(_no_rows(grid, top))
-    records = Records(grid.take(slice(first, stop)), n_filled[first:stop], notes)
-    _drop_empty(records, n_filled[first:stop], is_one_column=len(names) == 1 and wanted is not None)
-    if not reading.keep_rows:
-        yield from _drop_non_records(records, profile, header, habits)
+    sieve = Sieve(names, header, profile, habits, reading.keep_rows, is_for_model=fields is not None)
+    records = yield from sieve.sift(Records(grid.take(slice(first, None)), n_filled[first:]), ends)
     if not len(records.grid):
         raise InputError(_no_rows(grid, top))
-    records.drop_overlong(len(names), is_strict=wanted is not None)
-    records.note_short(max(position + 1 for position, name in enumerate(names) if name or position in profile.used))
-    return Layout(names, records.grid, int(grid.line[header.row]) if header else NO_HEADER, habits, records.notes)
+    return Layout(names, records.grid, header.number if header else NO_HEADER, habits, notes + records.notes, sieve)
 
 
 def _no_rows(grid: Grid, header_row: int) -> str:
@@ -182,45 +139,3 @@ def _over_row_names(grid: Grid, profile: Profile, header: Line, notes: list[str]
         return header.shifted()
     notes.append(f"{fault}. If a cell holds the separator, put quotes around it.")
     return header
-
-
-def _drop_empty(records: Records, n_filled: Integers, is_one_column: bool) -> None:
-    """An empty line is no row. A row of empty cells is one, and so is an empty cell in a lone column to predict."""
-    if is_one_column:
-        return
-    empty = np.flatnonzero(n_filled == 0)
-    of_cells = empty[records.grid.n_cells[empty] > 1]
-    if len(of_cells):
-        records.notes.append(rows_left_out(records.grid, of_cells, "as empty"))
-    records.drop(empty)
-
-
-def _drop_non_records(records: Records, profile: Profile, header: Line | None, habits: Habits) -> Work[None]:
-    stop = rules.second_table(records.grid, profile, records.after_gap, header)
-    records.drop(np.arange(stop, len(records.grid)), "as another table, under a gap and with other names")
-    stop = rules.footer_start(records.grid, profile, records.after_gap)
-    records.drop(np.arange(stop, len(records.grid)), "as text below the table")
-    repeats = rules.repeated_headers(records.grid, header.cells) if header else []
-    if header and not profile.fit(header)[1] and not _is_only_in_copies(profile, header):
-        repeats = []
-    sections = list(rules.headings(records.grid, profile, records.is_lone, repeats))
-    repeats = (np.array(repeats, dtype=np.intp) - np.searchsorted(sections, repeats)).tolist()
-    records.drop(sections, "as a heading or remark within the table")
-    records.drop(repeats, "as a repeat of the header")
-    labels = rules.first_cells(records.grid, profile)
-    if dots := rules.ellipses(records.grid, labels):
-        records.drop(dots, "as dots that stand for rows which were not printed. Only the printed rows were read")
-        labels = rules.first_cells(records.grid, profile)
-    if not len(records.grid):
-        return
-    totals = yield from find_totals(records.grid, profile, labels, habits)
-    for row in totals.doubtful:
-        line = records.grid.line[row]
-        records.notes.append(f"Line {line} is called a total but does not add up, so it was kept as a row.")
-    records.drop(totals.certain, "as a total or average of other rows")
-
-
-def _is_only_in_copies(profile: Profile, header: Line) -> bool:
-    """Among words, a row like the header is a record if those words occur in other rows too."""
-    others = [line for line in profile.usual if line.cells != header.cells]
-    return not any(line.cell(position) == name for line in others for position, name in enumerate(header.cells) if name)

@@ -27,6 +27,7 @@ class Line:
     """A row of the grid, with what each cell is: "number", "date", "text", "mark" or "" for empty."""
 
     row: int
+    number: int  # Its line in the source, which is the same in any part of the grid.
     cells: Sequence[str]
     sorts: Sequence[str]
 
@@ -45,7 +46,7 @@ class Line:
         return self.sorts[position] if position < len(self.sorts) else ""
 
     def shifted(self) -> "Line":
-        return Line(self.row, ["", *self.cells], ["", *self.sorts])
+        return Line(self.row, self.number, ["", *self.cells], ["", *self.sorts])
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Profile:
 
     def others(self, position: int, line: Line) -> list[str]:
         """The column's cells in the usual rows, apart from that line's."""
-        return [cell for other in self.usual if other.row != line.row and (cell := other.cell(position))]
+        return [cell for other in self.usual if other.number != line.number and (cell := other.cell(position))]
 
     def recurring(self, line: Line) -> list[bool]:
         """For each of the line's cells in a column of text, whether the column has it elsewhere."""
@@ -83,7 +84,7 @@ def line_at(grid: Grid, row: int) -> Line:
         cells = [tidy(cell) for cell in cells]
     if any(cell.startswith("Unnamed: ") for cell in cells):
         cells = ["" if _PANDAS_PLACEHOLDER.fullmatch(cell) else cell for cell in cells]
-    return Line(row, cells, sorts_of(cells))
+    return Line(row, int(grid.line[row]), cells, sorts_of(cells))
 
 
 def sorts_of(cells: Sequence[str]) -> list[str]:
