@@ -18,17 +18,16 @@ def compiler_fingerprint() -> str:
     return fingerprint(*(path.read_bytes() for path in parts))
 
 
-def sourceless(files: Files, *, lean: bool) -> Files:
-    """The files with each .py replaced by its .pyc. `lean` drops docstrings and assertions."""
-    level = 2 if lean else 0
-    compiler = fingerprint(compiler_fingerprint(), str(level))
+def sourceless(files: Files) -> Files:
+    """The files with each .py replaced by its .pyc, which has no docstrings or assertions."""
+    compiler = compiler_fingerprint()
     kept_at = {
         name: CACHE / "bytecode" / fingerprint(compiler, name, content)
         for name, content in files.items()
         if name.endswith(".py")
     }
     if changed := [name for name, path in kept_at.items() if not path.exists()]:
-        request = json.dumps([(name, base64.b64encode(files[name]).decode(), level) for name in changed])
+        request = json.dumps([(name, base64.b64encode(files[name]).decode()) for name in changed])
         answer = run("compile the Python modules", *node_tool("node"), COMPILER, feed=request.encode())
         for name, module in zip(changed, json.loads(answer), strict=True):
             write_whole(kept_at[name], base64.b64decode(module))

@@ -65,7 +65,7 @@ def hosted_files(app: App) -> Files:
     ]
     # Not ".gz", which some servers label as an encoding for the browser to undo.
     addresses = {name: publish(f"{name}.gzip", content) for name, content in app.assets.items()}
-    build = fingerprint(_filled(app, head, ""), *files, *files.values())
+    build = fingerprint(_filled(app, head, _contents(app, addresses, build="")), *files, *files.values())
     files["index.html"] = _filled(app, head, _contents(app, addresses, build))
     hashes = {name: source_hash(content) for name, content in files.items()}
     return files | {"service-worker.js": bundles.service_worker_script(build, hashes).encode()}

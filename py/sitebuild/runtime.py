@@ -28,7 +28,7 @@ UNUSED_IN_STANDARD_LIBRARY = re.compile(
 
 def python_files(wheel: Path, replaced: Files) -> Files:
     """Everything that Python needs, by the name under which the worker asks for it."""
-    ours = sourceless(read_zip(wheel) | replaced, lean=False)
+    ours = sourceless(read_zip(wheel) | replaced)
     return {
         "pyodide.asm.wasm": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
         "python_stdlib.zip": _repacked(PYODIDE / "python_stdlib.zip", UNUSED_IN_STANDARD_LIBRARY.match),
@@ -42,7 +42,7 @@ def python_files(wheel: Path, replaced: Files) -> Files:
 def _repacked(archive: Path, is_unused: Callable[[str], object]) -> bytes:
     def repack() -> bytes:
         used = {name: content for name, content in read_zip(archive).items() if not is_unused(name)}
-        return stored_zip(sourceless(used, lean=True))
+        return stored_zip(sourceless(used))
 
     key = fingerprint(archive.read_bytes(), Path(__file__).read_bytes(), compiler_fingerprint())
     return cached("packages", key, repack)

@@ -46,11 +46,14 @@ with contextlib.redirect_stdout(io.StringIO()) as report, contextlib.redirect_st
 def build_bare_site(out, edition=1):
     """The real runtime and wheel, with a page that has no interface and a bridge that runs any source.
 
-    Each edition is a different build, and says which it is in the bridge's variable `edition`.
+    Each edition is a different build, whose wheel says which it is in edition.txt.
     """
     environment.set_up(for_tests=False)
-    bridge = (BARE_PAGE / "bridge.py").read_bytes() + f"variables['edition'] = {edition}\n".encode()
-    build_site(out, page=BARE_PAGE, replaced={"pastetree/bridge/__init__.py": bridge})
+    replaced = {
+        "pastetree/bridge/__init__.py": (BARE_PAGE / "bridge.py").read_bytes(),
+        "pastetree/edition.txt": f"Edition: {edition}".encode(),
+    }
+    build_site(out, page=BARE_PAGE, replaced=replaced)
     return out
 
 

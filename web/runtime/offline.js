@@ -7,7 +7,7 @@ import { cacheName } from "./caches.js";
  * Keeps this build for use with no network, and watches for a newer one. Where the browser cannot keep it (the single
  * file, plain http, full storage), the page works as it is and `onReady` is never called.
  * @param {object} listeners
- * @param {() => void} [listeners.onReady]  The page will now open with no network.
+ * @param {() => void} [listeners.onReady]  The page will now open with no network. It may be called again.
  * @param {(apply: () => void) => void} [listeners.onUpdate]  A newer build is complete; `apply` reloads into it.
  */
 export async function keepOffline({ onReady = () => {}, onUpdate = () => {} } = {}) {
@@ -17,24 +17,23 @@ export async function keepOffline({ onReady = () => {}, onUpdate = () => {} } = 
   const name = cacheName(new URL(".", location.href).href, build);
   navigator.locks.request(name, { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
 
-  let ready = false;
+  // After a forced reload, the worker that was here first is for an older build than this page, not a newer.
+  const first = (await navigator.serviceWorker.getRegistration().catch(() => null))?.active;
   let offered = build;
   /** @param {ServiceWorkerRegistration} registration */
   async function review(registration) {
-    if (registration.active?.state === "activated" && !ready) {
-      ready = true;
-      onReady();
-    }
-    const newest = registration.waiting ?? registration.active;
-    if (!newest || registration.installing) return;
-    const newestBuild = await buildOf(newest);
-    if (newestBuild === offered || newestBuild === build) return;
+    const { installing, waiting, active } = registration;
+    if (active?.state === "activated") ask(active, "complete the copy").then((whole) => whole && onReady());
+    const newest = waiting ?? active;
+    if (!newest || installing) return;
+    const newestBuild = await ask(newest, "which build");
+    if (newestBuild === build) return waiting?.postMessage("take over"); // Or the next visit would go back a build.
+    if (newest === first || newestBuild === offered) return;
     offered = newestBuild;
     onUpdate(() => switchOver(registration));
   }
 
   // Starting after Python has arrived lets the service worker take those files from the browser's own cache.
-  await Promise.resolve();
   await downloadsEnded();
   const check = () => document.hidden || lookForBuild(review);
   addEventListener("online", check);
@@ -60,11 +59,12 @@ async function lookForBuild(review) {
 
 /**
  * @param {ServiceWorker} worker
- * @returns {Promise<string>}
+ * @param {"which build" | "complete the copy"} question
+ * @returns {Promise<any>}
  */
-function buildOf(worker) {
+function ask(worker, question) {
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage("which build", [port2]);
+  worker.postMessage(question, [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
   });

@@ -1,12 +1,9 @@
 """The real page in its forms: installable, and as one file."""
 
-import io
-import shutil
-
-import openpyxl
 from playwright.sync_api import expect
 
 from helpers.chromium import until
+from helpers.page import App, orders
 from sitebuild.browsers import QUIET, chromium_on_path
 
 
@@ -36,16 +33,15 @@ def test_the_licences_can_be_read(page, site, axe):
     assert axe(page) == []
 
 
-def workbook():
-    book = openpyxl.Workbook()
-    for row in [("Größe", "Urteil"), *((size, "groß" if size > 20 else "klein") for size in range(40))]:
-        book.active.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
+def test_the_single_file_works_alone_with_no_network(page, site, tmp_path, files_for_readers):
+    page.goto(site.url)
+    App(page).press("Help")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="one file").click()
+    download.value.save_as(alone := tmp_path / "my copy (1).html")
+    assert alone.stat().st_size <= 16e6
+    page.goto("about:blank")
 
-
-def test_the_single_file_works_alone_with_no_network(page, dist, tmp_path):
-    alone = shutil.copy(dist / "pastetree.html", tmp_path / "my copy (1).html")
     requests, complaints = [], []
     page.context.set_offline(True)
     page.context.on("request", lambda request: requests.append(request.url[:200]))
@@ -55,15 +51,18 @@ def test_the_single_file_works_alone_with_no_network(page, dist, tmp_path):
     expect(page.locator("body")).to_have_attribute("data-state", "ready")
     until(page, "(await document.fonts.load('bold 12px Arimo', 'aж')).length === 2")
 
-    files = {
-        "klein": ("sizes.xlsx", workbook()),
-        "большой": (
-            "sizes.csv",
-            ("размер;ответ\n" + "1;маленький\n9;большой\n2;маленький\n8;большой\n" * 10).encode("cp1251"),
-        ),
-    }
-    for word, (name, content) in files.items():
-        page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "", "buffer": content})
+    for word, path in files_for_readers.items():
+        App(page).open_file(path.name, path.read_bytes())
         expect(page.get_by_test_id("tree")).to_contain_text(word)
+    page.get_by_test_id("share").click()
+    expect(page.get_by_role("button", name="Save work as a file")).to_be_visible()
+    expect(page.get_by_test_id("share-link")).to_have_count(0)
     assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [alone.as_uri()]
     assert complaints == []
+
+
+def test_links_from_the_single_file_point_at_the_hosted_address(page, site, addressed_build):
+    app = App(page).visit((addressed_build / "pastetree.html").as_uri()).load(orders())
+    address, fragment = app.share().split("#")
+    assert address == "https://pastetree.example/trees/"
+    app.visit(f"{site.url}#{fragment}").shows("basket", "returned")

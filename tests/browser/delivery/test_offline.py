@@ -6,16 +6,19 @@ from helpers.chromium import until
 from helpers.hosting import SUB_PATH
 
 IMPORT_READERS = """
-import json
+import importlib.resources, json
 def steps():
     try:
         import chardet, python_calamine
     except ModuleNotFoundError as error:
         return json.dumps({"needs": error.name})
-    return json.dumps({"result": edition})
+    return json.dumps({"result": importlib.resources.read_text("pastetree", "edition.txt")})
     yield
 """
-OWN_WHEEL = "fetch(Object.values(assets.contents.assets).find(({ url }) => url.includes('pastetree-')).url)"
+OWN_WHEEL = """async () => {
+    const path = Object.keys(assets.contents.assets).find((name) => name.includes("pastetree-"));
+    return new TextDecoder("latin1").decode(await assets.readAsset(path));
+}"""
 INSTALL_ENDED = """async () => {
     const registration = await navigator.serviceWorker.getRegistration();
     await registration.update();
@@ -31,7 +34,8 @@ def visit(page, url):
 
 
 def edition(page):
-    return page.evaluate("run('result = edition')")["result"]
+    """Which edition's wheel the page gets, without the wait for Python."""
+    return int(page.evaluate(OWN_WHEEL).partition("Edition: ")[2][0])
 
 
 def come_back(page):
@@ -52,7 +56,7 @@ def test_everything_works_offline_after_one_visit(page, bare_site):
     visit(page, bare_site.url)
     bare_site.stop()
     visit(page, bare_site.url + "index.html?from=mail#fragment")
-    assert page.evaluate("(source) => run(source)", IMPORT_READERS) == {"result": 1}
+    assert page.evaluate("(source) => run(source)", IMPORT_READERS) == {"result": "Edition: 1"}
     assert page.evaluate(
         "assets.readAsset('examples/play-tennis.csv').then((bytes) => new Response(bytes).text())"
     ).startswith("Outlook,")
@@ -103,11 +107,22 @@ def test_another_tab_keeps_its_own_build_until_it_switches_too(page, bare_site, 
     assert edition(page) == 2
 
     bare_site.stop()
-    assert other.evaluate("(source) => run(source)", IMPORT_READERS) == {"result": 1}
-    assert other.evaluate(f"{OWN_WHEEL}.then((response) => response.status)") == 200
+    assert other.evaluate("(source) => run(source)", IMPORT_READERS) == {"result": "Edition: 1"}
     apply_update(other)
     assert edition(other) == 2
     until(other, "(await caches.keys()).length === 1")
+
+
+def test_a_forced_reload_into_a_new_build_stays_there(page, bare_site, second_edition):
+    visit(page, bare_site.url)
+    bare_site.deploy(second_edition)
+    with page.expect_navigation():
+        page.context.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
+    assert edition(page) == 2
+    until(page, "navigator.serviceWorker.controller")
+    assert page.evaluate("heard.updates.length") == 0
+    bare_site.stop()
+    assert edition(visit(page, bare_site.url)) == 2
 
 
 def test_a_half_deployed_build_is_refused_until_it_is_whole(page, bare_site, first_edition, second_edition, tmp_path):
@@ -133,7 +148,7 @@ def test_full_storage_costs_only_the_offline_copy(page, bare_site):
     session = page.context.new_cdp_session(page)
     session.send("Storage.overrideQuotaForOrigin", {"origin": bare_site.origin, "quotaSize": 2_000_000})
     page.goto(bare_site.url)
-    assert edition(page) == 1
+    assert page.evaluate("run('result = 2')") == {"result": 2}
     while not any("calamine" in path for path in bare_site.requests):
         page.wait_for_timeout(50)
     until(page, "!(await navigator.serviceWorker.getRegistration())?.installing")

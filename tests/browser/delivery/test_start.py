@@ -58,8 +58,9 @@ def test_network_lost_in_mid_load_then_back(page, bare_site, name):
 def test_a_download_that_hangs_is_given_up(page, bare_site):
     page.clock.install()
     page.route("**/numpy*", lambda route: None)
+    page.goto(bare_site.url)
     with page.expect_request("**/numpy*"):
-        page.goto(bare_site.url)
+        page.evaluate("void python")
     page.clock.fast_forward("01:00")
     assert "could not be downloaded" in page.evaluate(OUTCOME)
 
@@ -71,8 +72,8 @@ def test_a_damaged_file_is_refused_and_fetched_again(page, bare_site, first_edit
     bare_site.interfere = answering("numpy", body)
     page.goto(bare_site.url)
     assert "arrived damaged" in page.evaluate(OUTCOME)
-    bare_site.interfere = None
-    assert page.evaluate("run('result = 2')") == {"result": 2}
+    assert page.evaluate("run('')")["kind"] == "unavailable"
+    assert len([path for path in bare_site.requests if "numpy" in path]) == 2
 
 
 def test_a_page_whose_build_has_gone_asks_for_a_reload(page, bare_site):

@@ -16,6 +16,11 @@ worker.addEventListener("message", (event) => {
     event.ports[0]?.postMessage(BUILD);
     event.waitUntil(dropUnusedCaches());
   }
+  // The browser, or another site on this origin, may have emptied the cache.
+  if (event.data === "complete the copy") {
+    const filling = Promise.allSettled([fillCache()]);
+    event.waitUntil(filling.then(([{ status }]) => event.ports[0]?.postMessage(status === "fulfilled")));
+  }
 });
 
 worker.addEventListener("fetch", (event) => {
@@ -46,10 +51,10 @@ function find(path) {
 /** Fails, and keeps nothing, if the site is half deployed or the storage is full. The browser tries again later. */
 async function fillCache() {
   const cache = await caches.open(OWN_CACHE);
+  const kept = new Set((await cache.keys()).map((request) => request.url));
+  const missing = Object.entries(FILES).filter(([path]) => !kept.has(scope + path));
   const outcomes = await Promise.allSettled(
-    Object.entries(FILES).map(async ([path, hash]) =>
-      cache.put(scope + path, (await find(path)) ?? (await download(path, hash))),
-    ),
+    missing.map(async ([path, hash]) => cache.put(scope + path, (await find(path)) ?? (await download(path, hash)))),
   );
   const failure = outcomes.find((outcome) => outcome.status === "rejected");
   if (failure) {
