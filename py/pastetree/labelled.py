@@ -11,7 +11,7 @@ from pastetree.learn.problem import Problem
 from pastetree.read.data import as_table
 from pastetree.read.matching import match
 from pastetree.settings import Settings
-from pastetree.table import find_column
+from pastetree.table import Column, Field, Table, find_column
 from pastetree.tree import Schema, path_text
 
 if TYPE_CHECKING:
@@ -22,14 +22,21 @@ def problem_on(data: object, schema: Schema, settings: Settings, needed: Collect
     """The rows, with the schema's kinds, formats and spellings. `needed` are the inputs whose absence matters."""
     table = as_table(data)
     matched = match(table, schema.inputs, needed)
+    problem = problem_for(table, schema, matched.columns, _answers(table, schema.target), settings)
+    return replace(problem, advice=(*problem.advice, *map(Advice, matched.notes)))
+
+
+def _answers(table: Table, target: Field) -> Column:
     try:
-        answers = match(table, [schema.target])
+        matched = match(table, [target])
     except InputError:
         raise InputError(
-            f"The test table has no column called “{schema.target.name}”, so there are no answers to check against."
+            f"The table has no column called “{target.name}”, so there are no answers to check against."
         ) from None
-    problem = problem_for(table, schema, [*matched.columns, *answers.columns], settings)
-    return replace(problem, advice=(*problem.advice, *map(Advice, matched.notes)))
+    if unseen := matched.unseen.get(target.name):  # Such rows must count as mistakes, and not drop out as blanks.
+        target = replace(target, levels=target.levels + unseen)
+        matched = match(table, [target])
+    return Column(target, matched.columns[0])
 
 
 def training_problem(data: object, fit: Fit, target: str | None = None) -> Problem:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from pastetree.errors import InputError
 from pastetree.files import read_file
+from pastetree.fit import Fit
 from pastetree.labelled import problem_on
 from pastetree.learn import evaluation, training
 from pastetree.learn.preparation import prepare
@@ -45,9 +47,15 @@ def load(path: str | os.PathLike[str]) -> Model:
 
 def parse_tree(text: str) -> Model:
     """The tree in a dict, named-dict, preorder, top-splits or json text. Nothing in it is run."""
+    if not isinstance(text, str):
+        raise InputError("parse_tree takes text. For a dict, give its repr. For a model file's path, use load.")
+    return Model(tree_in(text))
+
+
+def tree_in(text: str) -> Fit:
     from pastetree.formats import model_file, pasted
 
-    return Model(model_file.read(text) if model_file.looks_like_model(text) else pasted.parse_tree(text))
+    return model_file.read(text) if model_file.looks_like_model(text) else pasted.parse_tree(text)
 
 
 def from_sklearn(estimator: object, feature_names: Sequence[str] | None = None, target: str = "prediction") -> Model:

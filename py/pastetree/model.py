@@ -15,7 +15,8 @@ from pastetree.exporting import check_single, export
 from pastetree.files import write_file
 from pastetree.fit import Fit
 from pastetree.labelled import completed, problem_on, training_problem
-from pastetree.learn.evaluation import Evaluation, evaluate_fixed
+from pastetree.learn.evaluation import Evaluation, assess
+from pastetree.learn.holdout import validate_fixed
 from pastetree.nodes import cut_back
 from pastetree.progress import finish
 from pastetree.read.data import as_table
@@ -97,7 +98,7 @@ class Model:
         """Scores this very model on rows that hold the target."""
         check_predictions(self._fit)
         problem = problem_on(data, self._schema, self._fit.settings, used_inputs(self._fit.trees))
-        return finish(evaluate_fixed(self._fit, problem, problem))
+        return finish(assess(finish(validate_fixed(self._fit, problem, problem))))
 
     def export(self, format: str = "text", **options: Any) -> str:
         """The model as text, rules, svg, report, formula, sql, python, pmml, dot, mermaid, json or a classic format."""
@@ -108,9 +109,9 @@ class Model:
 
     def explain(self, data: object, node: str = "") -> "Working":
         """Every column's best split of the node, ranked, with the arithmetic. Print it to read it."""
-        from pastetree.learn.working import explain
+        from pastetree.learn.working import work_out
 
-        return explain(self._single(), training_problem(data, self._fit), parse_path(str(node)))
+        return finish(work_out(self._single(), training_problem(data, self._fit), parse_path(str(node))))
 
     def steps(self) -> Iterator[tuple[str, "Model"]]:
         """The growth split by split: the node that is split, and the tree just after that."""

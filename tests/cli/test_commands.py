@@ -1,5 +1,7 @@
 import csv
 import io
+import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -49,7 +51,16 @@ def test_train_gives_the_library_s_tree_and_keeps_notes_apart(run):
         pastetree.parse_table(TENNIS), method="cart", min_leaf=2, costs={("No", "Yes"): 3}, ignore="Wind"
     )
     assert out.strip() == model.export().strip()
-    assert err == "".join(f"Note: {note}\n" for note in model.notes)
+    assert err.replace(" (Use it anyway: --keep Day)", "") == "".join(f"Note: {note}\n" for note in model.notes)
+
+
+@pytest.mark.parametrize("command", ["train", "evaluate"])
+def test_the_flags_that_a_note_offers_do_what_it_says(run, command):
+    data = classes(100)
+    pd.DataFrame({"it's a copy": data["y"], **data}).to_csv("leaky.csv", index=False)
+    line = [command, "leaky.csv", "--method", "cart", "--ignore", "x2"]
+    offered = re.search(r"\(Leave it out: (.*)\)", run(line)[1])[1]
+    assert "leak" not in run([*line, *shlex.split(offered)])[1]
 
 
 @pytest.mark.parametrize("flags", ["--ignore x0 x1", "--ignore x0 --ignore x1", "--ignore x0,x1"])
@@ -117,8 +128,15 @@ def test_pasted_tree_is_completed_and_saved(run):
     assert run("predict whole.json tennis.csv")[0] == run("predict tennis.json tennis.csv")[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["json", "named-dict"])
+def test_tree_saved_by_a_windows_shell(run, encoding, name):
+    Path("tree.txt").write_text(run(f"export tennis.json --format {name}")[0], encoding, newline="\r\n")
+    assert run("export tree.txt --format dict")[0] == run("export tennis.json --format dict")[0]
+
+
 def test_explain(run):
-    assert "0.247" in run("explain tennis.csv --method id3")[0] or "0.2467" in run("explain tennis.csv --method id3")[0]
+    assert "0.2467" in run("explain tennis.csv --method id3")[0]
     assert run("explain tennis.csv --model tennis.json --node 1")[0].startswith("Node 1: 5 rows")
     assert "Step 3 of 3\nNode 2" in run("explain tennis.csv --method id3 --steps")[0]
 
@@ -126,7 +144,9 @@ def test_explain(run):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("", "COMMAND"),
+        ("", "Give a command"),
+        ("train --ignore Wind tennis.csv", "Put it before"),
+        ("train tennis.csv --kind Dya=category", "Did you mean “Day”"),
         ("train absent.csv", "“absent.csv” cannot be read"),
         ("train .", "cannot be read"),
         ("train tennis.csv --target Ply", "Did you mean “Play”"),
@@ -135,7 +155,7 @@ def test_explain(run):
         ("train tennis.csv --min-lea 2", "--min-lea"),
         ("train tennis.csv --kind Day", "zip=category"),
         ("train tennis.csv --cost No Yes much", "a number"),
-        ("train tennis.csv --dialect mysql", "no option"),
+        ("train tennis.csv --dialect mysql", "needs --format sql"),
         ("train tennis.csv --save nowhere/model.json", "no folder"),
         ("train tennis.csv --save -", "--format json"),
         ("predict - -", "only once"),

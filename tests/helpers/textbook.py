@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from pastetree.learn.preparation import prepare
 from pastetree.learn.training import learn
+from pastetree.learn.working import work_out
 from pastetree.progress import finish
 from pastetree.read.data import as_table
 from pastetree.read.tables import parse_table
@@ -15,22 +16,7 @@ from pastetree.settings import Settings
 
 # Quinlan's weather table (1986), with its numbers as in his book (1993).
 WEATHER = {
-    "outlook": [
-        "sunny",
-        "sunny",
-        "overcast",
-        "rain",
-        "rain",
-        "rain",
-        "overcast",
-        "sunny",
-        "sunny",
-        "rain",
-        "sunny",
-        "overcast",
-        "overcast",
-        "rain",
-    ],
+    "outlook": [{"s": "sunny", "o": "overcast", "r": "rain"}[mark] for mark in "ssorrrossrsoor"],
     "temperature": [85, 80, 83, 70, 68, 65, 64, 72, 69, 75, 75, 72, 81, 71],
     "humidity": [85, 90, 86, 96, 80, 70, 65, 95, 70, 80, 70, 90, 75, 91],
     "wind": ["strong" if mark == "s" else "weak" for mark in "wswwwsswwwssws"],
@@ -48,6 +34,10 @@ TENNIS = {"day": [f"D{day}" for day in range(1, 15)]} | {
 def table_of(data):
     """From a dict of columns, or from a sketch in which " / " ends a row."""
     return parse_table(data.replace(" / ", "\n")) if isinstance(data, str) else as_table(data)
+
+
+def explain(fit, problem, path, tree_index=0):
+    return finish(work_out(fit, problem, path, tree_index))
 
 
 def problem_of(data, **settings):

@@ -5,14 +5,13 @@ import random
 
 import pytest
 
-from helpers.textbook import TENNIS, WEATHER, fitted, problem_of, table_of
+from helpers.textbook import TENNIS, WEATHER, explain, fitted, problem_of, table_of
 from pastetree.errors import InputError
 from pastetree.formats.dicts import write_dict, write_named_dict
 from pastetree.formats.pasted import parse_tree
 from pastetree.formats.text import write
 from pastetree.learn.completion import complete, likely_target
 from pastetree.learn.edits import Edit, apply_edit
-from pastetree.learn.working import explain
 from pastetree.progress import finish
 
 TENNIS_DICT = "{'Overcast': 'Yes', 'Rain': {'Strong': 'No', 'Weak': 'Yes'}, 'Sunny': {'High': 'No', 'Normal': 'Yes'}}"

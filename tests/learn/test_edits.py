@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.textbook import WEATHER, WEATHER_IN_WORDS, deep_table, fitted, noisy_table, problem_of
+from helpers.textbook import WEATHER, WEATHER_IN_WORDS, deep_table, explain, fitted, noisy_table, problem_of
 from pastetree.errors import InputError
 from pastetree.formats import model_file
 from pastetree.formats.dicts import write_named_dict
 from pastetree.formats.text import write
 from pastetree.learn.edits import Edit, apply_edit, edit_from
-from pastetree.learn.working import explain
 from pastetree.progress import finish
 from pastetree.routing import reaches, route
 

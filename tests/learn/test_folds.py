@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from helpers.training import amounts, classes, noise, posed, take
-from pastetree.learn.folds import copy_groups, folds
+from pastetree.learn.folds import copy_groups, deal
+from pastetree.progress import finish
 
 
 def folds_of(data, count=5, seed=0):
-    return folds(posed(data)[0], count, seed)
+    return finish(deal(posed(data)[0], count, seed))
 
 
 def test_each_class_is_spread_evenly():
@@ -39,7 +40,7 @@ def test_copies_share_a_fold():
     data = take(classes(50), np.tile(np.arange(50), 3))
     fold = folds_of(data).reshape(3, 50)
     assert (fold == fold[0]).all()
-    assert len(set(copy_groups(posed(data)[0]))) == 50
+    assert len(set(finish(copy_groups(posed(data)[0])))) == 50
 
 
 def test_rows_equal_by_chance_fall_at_random():
@@ -49,4 +50,4 @@ def test_rows_equal_by_chance_fall_at_random():
     one_kind = np.bincount(fold[(data["a"] == "p") & (data["b"] == "u") & (data["y"] == "yes")], minlength=5)
     assert one_kind.min() > 0
     assert np.ptp(one_kind) > 1  # Dealt in turn, the folds would mirror one another and flatter every score.
-    assert len(set(copy_groups(posed(data)[0]))) == 2000
+    assert len(set(finish(copy_groups(posed(data)[0])))) == 2000

@@ -3,20 +3,25 @@ import pytest
 
 import pastetree
 from helpers.training import amounts, classes, noise, posed
-from pastetree.learn.importance import importance
+from pastetree.learn.holdout import validate
+from pastetree.learn.importance import importance_in
 from pastetree.progress import finish
+
+
+def importance(data, **settings):
+    return finish(importance_in(finish(validate(*posed(data, **settings)))))
 
 
 @pytest.mark.parametrize("make", [classes, amounts])
 def test_ranks_the_columns_by_their_true_effect(make):
-    found = finish(importance(*posed(make(300), min_leaf=10)))
+    found = importance(make(300), min_leaf=10)
     assert [each.column for each in found] == ["x0", "x1", "x2"]
     assert found[1].drop > 2 * found[1].error > 0
     assert abs(found[2].drop) < 0.03
 
 
 def test_noise_that_a_full_tree_leans_on_has_none():
-    assert all(abs(each.drop) < 3 * each.error for each in finish(importance(*posed(noise(200)))))
+    assert all(abs(each.drop) < 3 * each.error for each in importance(noise(200)))
 
 
 def test_deciding_column_costs_half_the_accuracy():

@@ -2,13 +2,16 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from helpers.training import amounts, classes, inputs, noise, posed
-from pastetree.learn.leaks import Leak, find_leaks
+import pastetree
+from helpers.training import amounts, classes, inputs, noise, note_on, posed
+from pastetree.learn.leaks import find_leaks
 from pastetree.progress import finish
 
 
 def leaks(data):
-    return finish(find_leaks(posed(data)[0]))
+    """The names of those that leak alone, and then the formula or else its columns."""
+    found = finish(find_leaks(posed(data)[0]))
+    return [*found.alone, *([found.together.text or found.together.columns] if found.together else [])]
 
 
 GIVEAWAYS = {
@@ -25,19 +28,19 @@ GIVEAWAYS = {
 @pytest.mark.parametrize("kind", GIVEAWAYS)
 def test_column_that_gives_the_class_away(kind, share):
     data = noise(400, share=share)
-    assert leaks({"after": GIVEAWAYS[kind](data["y"] == "yes", np.random.default_rng(7)), **data}) == [Leak(("after",))]
+    assert leaks({"after": GIVEAWAYS[kind](data["y"] == "yes", np.random.default_rng(7)), **data}) == ["after"]
 
 
 def test_very_rare_class_in_a_large_table():
     data = noise(30_000, share=0.001)
-    assert leaks({"after": data["y"] == "yes", **data}) == [Leak(("after",))]
+    assert leaks({"after": data["y"] == "yes", **data}) == ["after"]
 
 
 @pytest.mark.parametrize("rows", [25, 500])
 @pytest.mark.parametrize("disguise", [np.exp, lambda y: -1.2 * y, lambda y: np.round(y, 1)])
 def test_column_that_gives_the_amount_away(disguise, rows):
     data = amounts(rows)
-    assert leaks({"after": disguise(data["y"]), **data}) == [Leak(("after",))]
+    assert leaks({"after": disguise(data["y"]), **data}) == ["after"]
 
 
 def ledger():
@@ -49,26 +52,48 @@ def ledger():
 
 def test_difference_is_found_in_its_fewest_terms():
     data = ledger()
-    assert leaks({**data, "profit": (data["net"] - data["cost"]).round(2)}) == [Leak(("net", "cost"), "net − cost")]
+    assert leaks({**data, "profit": (data["net"] - data["cost"]).round(2)}) == ["net − cost"]
+
+
+@pytest.mark.parametrize("n_slips", [1, 4, 12])
+@pytest.mark.parametrize("column", ["net", "profit"])
+def test_mistyped_rows_do_not_hide_a_formula(column, n_slips):
+    data = ledger()
+    del data["gross"]
+    data["profit"] = data["net"] - data["cost"]
+    data[column][:n_slips] += 10.0 ** np.linspace(8, 3, n_slips)
+    note = note_on(pastetree.train(data, method="cart", max_depth=1).notes, "Likely leak")
+    assert f"which is net − cost in {'>99%' if n_slips == 1 else f'{1 - n_slips / 300:.0%}'} of the rows" in note
+
+
+def test_a_few_huge_rows_make_no_formula():
+    data = amounts(300)
+    for row, name in enumerate(["x0", "x1"]):
+        data[name][row] = data["y"][row] = 1e7
+    assert leaks(data) == []
+
+
+def test_a_target_that_is_mostly_zero_makes_no_formula():
+    random = np.random.default_rng(0)
+    sparse = {f"x{index}": random.normal(size=300) * (random.random(300) < 0.05) for index in range(40)}
+    assert leaks(sparse) == []
 
 
 def test_sum_of_several_with_blanks_and_noise_columns():
     data = inputs(300, columns=30)
     total = data["x3"] + data["x7"] - data["x11"] + data["x20"]
     data["x3"][:30] = data["x5"][20:] = np.nan
-    assert leaks({**data, "y": total}) == [Leak(("x3", "x7", "x11", "x20"), "x3 + x7 + x20 − x11")]
+    assert leaks({**data, "y": total}) == ["x3 + x7 + x20 − x11"]
 
 
 def test_product():
     data = ledger()
-    assert leaks({name: data[name] for name in ("units", "price", "cost", "gross")}) == [
-        Leak(("units", "price"), "units × price")
-    ]
+    assert leaks({name: data[name] for name in ("units", "price", "cost", "gross")}) == ["units × price"]
 
 
 def test_weighted_sum_has_no_formula():
     data = inputs(100)
-    assert leaks({**data, "y": 3 * data["x0"] - data["x2"] + 7}) == [Leak(("x0", "x2"))]
+    assert leaks({**data, "y": 3 * data["x0"] - data["x2"] + 7}) == [("x0", "x2")]
 
 
 @pytest.mark.parametrize(

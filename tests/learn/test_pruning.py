@@ -4,7 +4,7 @@ import pytest
 from helpers.training import amounts, classes, noise, posed, take
 from pastetree import InputError
 from pastetree.learn.complexity import with_collapse
-from pastetree.learn.folds import folds
+from pastetree.learn.folds import deal
 from pastetree.learn.pruning import FOLDS, choose_size
 from pastetree.learn.training import learn, size_curve
 from pastetree.nodes import cut_back
@@ -26,7 +26,7 @@ def slow_curve(problem):
     tree = grow(np.arange(len(problem)))
     steps = sorted(set(tree.collapse[tree.n_children > 0]), reverse=True)
     prices = [np.inf, *(np.sqrt(high * low) if high else -1 for high, low in zip(steps, [*steps[1:], 0], strict=True))]
-    fold, predicted = folds(problem, FOLDS, 0), np.zeros((len(prices), len(problem)))
+    fold, predicted = finish(deal(problem, FOLDS, 0)), np.zeros((len(prices), len(problem)))
     for index in range(FOLDS):
         own, test = grow(np.flatnonzero(fold != index)), problem.subset(np.flatnonzero(fold == index))
         for size, price in enumerate(prices):

@@ -70,6 +70,10 @@ _MODEL = {"metavar": "MODEL", "help": "a model file, or the text of a tree made 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.endswith("required: COMMAND"):
+            raise InputError("Give a command, as in “pastetree train table.csv”. See “pastetree --help” for all.")
+        if message.endswith("required: TABLE"):
+            message += ". Put it before --ignore and --keep, which take all the names that follow them"
         raise InputError(f"{message[0].upper()}{message[1:]}. See “{self.prog} --help”.")
 
 

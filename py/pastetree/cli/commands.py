@@ -6,7 +6,7 @@ from typing import Any
 from pastetree import exporting
 from pastetree.cli.inputs import check_files, fit_from, refuse_settings, settings_of, table_from
 from pastetree.cli.summaries import evaluation_text, forest_text, importance_text, table_text
-from pastetree.cli.terminal import run, show, tell
+from pastetree.cli.terminal import flag_of, run, show, tell
 from pastetree.errors import InputError
 from pastetree.fit import Fit
 from pastetree.labelled import completed, problem_on, training_problem
@@ -21,6 +21,14 @@ from pastetree.routing import used_inputs
 from pastetree.table import Table
 from pastetree.tree import parse_path
 
+# The format that each flag belongs to, and that format's name for it.
+_FORMAT_FLAGS = {
+    "dialect": ("sql", "dialect"),
+    "formula_separator": ("formula", "separator"),
+    "direction": ("svg", "direction"),
+    "unfold": ("svg", "unfold"),
+}
+
 
 def inspect(options: Namespace) -> None:
     """Show how a table is read."""
@@ -31,12 +39,14 @@ def inspect(options: Namespace) -> None:
 def train(options: Namespace) -> None:
     """Grow a tree and print it."""
     check_files(options)
+    chosen = _format_options(options)
     table = table_from(options.table, options)
     fit, problem = _trained(table, options)
-    extras = {}
+    if options.save:  # First, so that the training is not lost if the format cannot hold the model.
+        Model(fit).save(options.save)
     if options.format == "report" and len(fit.trees) == 1:
-        extras["evaluation"] = run(assess(run(validate(problem, fit.settings))))
-    _write(fit, table, options, extras)
+        chosen["evaluation"] = run(assess(run(validate(problem, fit.settings))))
+    _write(fit, table, options, chosen)
 
 
 def evaluate(options: Namespace) -> None:
@@ -46,7 +56,7 @@ def evaluate(options: Namespace) -> None:
     result = run(assess(validation))
     if not options.model:
         result = run(with_table_notes(result))
-    tell(result.notes)
+    tell(result.notes, result.advice)
     show(evaluation_text(result, validation.tested.schema))
     if options.importance:
         show("\n" + importance_text(run(importance_in(validation)), result.measure))
@@ -57,6 +67,7 @@ def export(options: Namespace) -> None:
     check_files(options)
     if (options.target or options.column) and not options.table:
         raise InputError("--target and --column name columns of a table, so they need --table.")
+    chosen = _format_options(options)
     fit, table = fit_from(options.model), None
     if options.table:
         table = table_from(options.table, options)
@@ -64,7 +75,9 @@ def export(options: Namespace) -> None:
         fit = completed(fit, table, options.target, dict(pair.partition("=")[::2] for pair in options.column or ()))
     if fit.origin == "imported":
         tell(fit.notes)
-    _write(fit, table, options, {})
+    if options.save:
+        Model(fit).save(options.save)
+    _write(fit, table, options, chosen)
 
 
 def explain(options: Namespace) -> None:
@@ -88,14 +101,14 @@ def explain(options: Namespace) -> None:
     paths = [fit.trees[0].path(node) for node in working.growth_order(fit)] if options.steps else []
     for step, path in enumerate(paths or [parse_path(options.node or "")]):
         heading = f"{chr(10) * bool(step)}Step {step + 1} of {len(paths)}\n" if paths else ""
-        show(heading + working.working_text(working.explain(fit, problem, path)))
+        show(heading + str(run(working.work_out(fit, problem, path))))
 
 
 def _trained(table: Table, options: Namespace) -> tuple[Fit, Problem]:
     settings = settings_of(options, table)
     problem = prepare(table, settings)
     fit = run(training.train(problem, settings))
-    tell(fit.notes)
+    tell(fit.notes, fit.advice)
     return fit, problem
 
 
@@ -121,9 +134,18 @@ def _validate_model(options: Namespace) -> Validation:
     return run(validate_fixed(fit, problem, problem))
 
 
-def _write(fit: Fit, table: Table | None, options: Namespace, extras: dict[str, Any]) -> None:
-    if options.save:  # First, so that the training is not lost if the format cannot hold the model.
-        Model(fit).save(options.save)
+def _format_options(options: Namespace) -> dict[str, Any]:
+    """Checked before the training, which may be long."""
+    chosen = {}
+    for flag, (format_name, option) in _FORMAT_FLAGS.items():
+        if (value := getattr(options, flag)) is not None:
+            if options.format != format_name:
+                raise InputError(f"{flag_of(flag)} needs --format {format_name}.")
+            chosen[option] = value
+    return chosen
+
+
+def _write(fit: Fit, table: Table | None, options: Namespace, chosen: dict[str, Any]) -> None:
     if options.tree is not None:
         if not 0 <= options.tree < len(fit.trees):
             raise InputError(f"There is no tree {options.tree}. They are numbered from 0 to {len(fit.trees) - 1}.")
@@ -131,12 +153,5 @@ def _write(fit: Fit, table: Table | None, options: Namespace, extras: dict[str, 
     if len(fit.trees) > 1 and options.format is None:
         show(forest_text(fit))
         return
-    given = {
-        "dialect": options.dialect,
-        "separator": options.formula_separator,
-        "direction": options.direction,
-        "unfold": options.unfold,
-        "data": table if options.format in ("svg", "report") else None,
-    }
-    chosen = {name: value for name, value in given.items() if value is not None}
-    show(exporting.export(fit, options.format or "text", **chosen, **extras))
+    rows = {"data": table} if options.format in ("svg", "report") else {}
+    show(exporting.export(fit, options.format or "text", **chosen, **rows))

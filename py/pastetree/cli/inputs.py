@@ -10,11 +10,14 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import Any, BinaryIO
 
-from pastetree.cli.terminal import run, tell
+from pastetree.cli.terminal import flag_of, run, tell
 from pastetree.errors import InputError
 from pastetree.files import explained
 from pastetree.fit import Fit
 from pastetree.formats import model_file
+from pastetree.library import tree_in
+from pastetree.read.assembly import check_kinds
+from pastetree.read.dialects.files import decoded, guess_encoding
 from pastetree.read.limits import MOST_BYTES
 from pastetree.read.reading import Reading, reading_from
 from pastetree.read.tables import read_rows, read_source
@@ -22,6 +25,7 @@ from pastetree.settings import Settings, settings_from
 from pastetree.table import Field, Table
 
 STANDARD_INPUT = "-"
+_TABLE_ENDINGS = (".csv", ".tsv", ".csv.gz", ".xlsx", ".xls", ".ods", ".arff")
 
 
 def check_files(options: Namespace) -> None:
@@ -66,21 +70,20 @@ def table_from(path: str, options: Namespace, model_fields: Sequence[Field] | No
         content = file.read(MOST_BYTES + 1)  # One more is enough for the reader to refuse it.
     reading = reading_of(options)
     table = run(read_source(content, reading) if model_fields is None else read_rows(content, reading, model_fields))
+    if model_fields is None:
+        check_kinds(table, reading)
     tell(table.notes)
     return table
 
 
 def fit_from(path: str) -> Fit:
-    from pastetree.formats.pasted import looks_like_tree, parse_tree
-
     with opened(path) as file:
         content = file.read(model_file.MAX_BYTES + 1)
     if model_file.looks_like_model(content):
         return model_file.read(content)
-    text = decode(content)
-    if not looks_like_tree(text) and path.lower().endswith((".csv", ".tsv", ".xlsx")):
+    if path.lower().endswith(_TABLE_ENDINGS):
         raise InputError(f"“{path}” is a table, but a model is needed there. Make one with: pastetree train --save.")
-    return parse_tree(text)
+    return tree_in(decoded(content, guess_encoding(content)))
 
 
 def reading_of(options: Namespace) -> Reading:
@@ -106,8 +109,7 @@ def settings_of(options: Namespace, table: Table) -> Settings:
 def refuse_settings(options: Namespace) -> None:
     """For where a model is given, whose training is over."""
     for name in _given(options, Settings).keys() - {"target"}:
-        flag = "--cost" if name == "costs" else f"--{name.replace('_', '-')}"
-        raise InputError(f"{flag} is a setting for training, so it cannot be used with --model.")
+        raise InputError(f"{flag_of(name)} is a setting for training, so it cannot be used with --model.")
 
 
 def _given(options: Namespace, kind: type[Reading | Settings]) -> dict[str, Any]:

@@ -2,12 +2,16 @@
 
 import io
 import re
+import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from pastetree.progress import Progress, Result, Work, finish
+
+if TYPE_CHECKING:  # This module is loaded before NumPy, so that Ctrl-C meanwhile ends quietly.
+    from pastetree.fit import Advice
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -27,9 +31,23 @@ def say(text: str) -> None:
     _write(sys.stderr, text)
 
 
-def tell(notes: Iterable[str]) -> None:
+def tell(notes: Iterable[str], advice: Iterable["Advice"] = ()) -> None:
+    """A note that has a remedy ends with its flags."""
+    remedies = {each.sentence: each.remedies for each in advice}
     for note in notes:
-        say(f"Note: {note}")
+        hints = (f" ({remedy.label}: {_as_flags(remedy.settings)})" for remedy in remedies.get(note, ()))
+        say(f"Note: {note}{''.join(hints)}")
+
+
+def flag_of(setting: str) -> str:
+    return "--cost" if setting == "costs" else f"--{setting.replace('_', '-')}"
+
+
+def _as_flags(settings: Mapping[str, object]) -> str:
+    words = []
+    for name, value in settings.items():
+        words += [flag_of(name), *map(str, value if isinstance(value, list) else [] if value is True else [value])]
+    return shlex.join(words)
 
 
 def run(work: Work[Result]) -> Result:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from pastetree.fit import Advice, Remedy
-from pastetree.learn.leaks import Leak, find_leaks
+from pastetree.learn.leaks import Leaks, find_leaks
 from pastetree.learn.methods import METHODS
+from pastetree.learn.outliers import wild_rows
 from pastetree.learn.problem import Problem
 from pastetree.progress import Work
 from pastetree.settings import Settings, settings_json
-from pastetree.wording import label_text, list_text, percent_text
+from pastetree.wording import label_text, list_text, percent_text, value_text
 
 BALANCE = Remedy("Balance the classes", {"balanced": True})
 
@@ -21,7 +22,12 @@ _MOST_LEAKS = 3  # More than this are named in one sentence.
 
 def advise(problem: Problem, settings: Settings) -> Work[list[Advice]]:
     leaks = yield from find_leaks(problem)
-    return [*_on_leaks(leaks, problem, settings), *_on_imbalance(problem, settings), *_on_settings(problem, settings)]
+    return [
+        *_on_leaks(leaks, problem, settings),
+        *_on_wild_values(problem),
+        *_on_imbalance(problem, settings),
+        *_on_settings(problem, settings),
+    ]
 
 
 def rare_class(problem: Problem) -> int | None:
@@ -34,17 +40,17 @@ def rare_class(problem: Problem) -> int | None:
     return int(np.argmin(np.where(counts > 0, counts, len(problem))))
 
 
-def _on_leaks(leaks: list[Leak], problem: Problem, settings: Settings) -> Iterator[Advice]:
+def _on_leaks(leaks: Leaks, problem: Problem, settings: Settings) -> Iterator[Advice]:
     target = f"“{problem.schema.target.name}”"
-    alone = tuple(leak.columns[0] for leak in leaks if len(leak.columns) == 1)
-    if len(alone) > _MOST_LEAKS:
-        yield _leak_advice(alone, f"each give {target} away", problem, settings)
-    for leak in leaks:
-        if len(leak.columns) > 1:
-            formula = f", which is {leak.formula}" if leak.formula else ""
-            yield _leak_advice(leak.columns, f"together give away {target}{formula}", problem, settings)
-        elif len(alone) <= _MOST_LEAKS:
-            yield _leak_advice(leak.columns, f"gives {target} away almost by itself", problem, settings)
+    if len(leaks.alone) > _MOST_LEAKS:
+        yield _leak_advice(leaks.alone, f"each give {target} away", problem, settings)
+    else:
+        for name in leaks.alone:
+            yield _leak_advice((name,), f"gives {target} away almost by itself", problem, settings)
+    if formula := leaks.together:
+        where = f" in {percent_text(formula.share)} of the rows" if formula.share < 1 else ""
+        detail = f", which is {formula.text}{where}" if formula.text else where
+        yield _leak_advice(formula.columns, f"together give away {target}{detail}", problem, settings)
 
 
 def _leak_advice(columns: tuple[str, ...], finding: str, problem: Problem, settings: Settings) -> Advice:
@@ -54,6 +60,19 @@ def _leak_advice(columns: tuple[str, ...], finding: str, problem: Problem, setti
     return Advice(
         f"Likely leak: {names} {finding}. If {they_are} only known once the answer is, leave {them} out.",
         (remedy,) if len(columns) < len(problem.columns) else (),
+        warning=True,
+    )
+
+
+def _on_wild_values(problem: Problem) -> Iterator[Advice]:
+    wild = wild_rows(problem)
+    if not len(wild):
+        return
+    field, worst = problem.schema.target, wild[0]
+    others = {0: "", 1: ", and one more row is like it"}.get(len(wild) - 1, f", and {len(wild) - 1:,} more are like it")
+    yield Advice(
+        f"Row {problem.table_rows[worst] + 1:,} has {value_text(field, problem.target[worst])} for “{field.name}”, "
+        f"far beyond the rest{others}. Such a value sways the tree and its score, so correct it if it is a mistake.",
         warning=True,
     )
 

@@ -78,7 +78,7 @@ def apply_edit(fit: Fit, problem: Problem, edit: Edit) -> Work[Fit]:
     elif not len(place.rows):
         raise InputError("No row of the table reaches this node, so there is nothing to split.")
     elif edit.action == "split":
-        below = _split(place, wanted_split(place, edit.column, edit.threshold, edit.groups, edit.blanks))
+        below = _split(place, (yield from wanted_split(place, edit.column, edit.threshold, edit.groups, edit.blanks)))
     else:
         below = yield from _regrown(place)
     # Notes on the tree as it was grown may no longer hold, but those on the table do.

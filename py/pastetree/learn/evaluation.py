@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 
 from pastetree.arrays import Floats, Integers, Values
-from pastetree.fit import Advice, Fit
+from pastetree.fit import Advice
 from pastetree.learn import scores
 from pastetree.learn.advice import advise
-from pastetree.learn.folds import copy_groups
-from pastetree.learn.holdout import STAGE, Validation, answers, validate, validate_fixed
+from pastetree.learn.folds import copy_groups, equal_rows_are_copies, fingerprints
+from pastetree.learn.holdout import STAGE, Validation, answers, validate
 from pastetree.learn.importance import importance_in
 from pastetree.learn.problem import Problem
 from pastetree.learn.verdict import Guess, cautions, headline, procedure
@@ -58,12 +58,6 @@ def evaluate(problem: Problem, settings: Settings, test: Problem | None = None) 
     return (yield from part(assess(validation), STAGE, 0.95, 1))
 
 
-def evaluate_fixed(fit: Fit, problem: Problem, test: Problem | None = None) -> Work[Evaluation]:
-    """The score of a tree that was edited, resized or imported, and so cannot be trained anew for each fold."""
-    validation = yield from part(validate_fixed(fit, problem, test), STAGE, 0, 0.5)
-    return (yield from part(assess(validation), STAGE, 0.5, 1))
-
-
 def assess(validation: Validation) -> Work[Evaluation]:
     """Pools the trials' predictions and scores them."""
     tested, trials = validation.tested, validation.trials
@@ -73,14 +67,17 @@ def assess(validation: Validation) -> Work[Evaluation]:
         value[trial.rows], predicted[trial.rows] = yield from part(
             work, STAGE, index / len(trials), (index + 1) / len(trials)
         )
-    groups = copy_groups(tested)
+    groups = yield from part(copy_groups(tested), STAGE, 1, 1)
     n_rows = scores.effective_rows(np.bincount(groups, tested.row_weights))  # Copies are no further evidence.
     if tested.schema.classes is None:
         result = _of_numbers(validation, predicted, n_rows)
     else:
         result = _of_classes(validation, tested.schema.classes, predicted.astype(np.intp), value, n_rows)
-    guess = _compare_with_guess(validation, predicted, n_rows)
-    advice = tuple(cautions(result, validation, guess, copies=len(tested) - 1 - int(groups.max())))
+    guess = _compare_with_guess(result, validation, predicted, n_rows)
+    copies = len(tested) - 1 - int(groups.max())
+    if validation.kind == "second table":
+        copies = yield from part(_rows_also_in(validation.training, tested), STAGE, 1, 1)
+    advice = tuple(cautions(result, validation, guess, copies))
     notes = (*(each.sentence for each in advice), procedure(validation))
     return replace(result, headline=headline(result, validation, guess), notes=notes, advice=advice)
 
@@ -92,6 +89,13 @@ def with_table_notes(result: Evaluation) -> Work[Evaluation]:
     advice = sorted([*problem.advice, *found, *result.advice], key=lambda each: not each.warning)
     notes = dict.fromkeys([*(each.sentence for each in advice), *result.notes])
     return replace(result, notes=tuple(notes), advice=tuple(advice))
+
+
+def _rows_also_in(training: Problem, tested: Problem) -> Work[int]:
+    # A saved model has no training rows at hand, and the tested ones stand in for them.
+    if training is tested or not (yield from equal_rows_are_copies(training)):
+        return 0
+    return int(np.count_nonzero(np.isin((yield from fingerprints(tested)), (yield from fingerprints(training)))))
 
 
 def _of_numbers(validation: Validation, predicted: Floats, n_rows: float) -> Evaluation:
@@ -153,7 +157,7 @@ def _best_guess(problem: Problem) -> float:
     return float(problem.schema.decide(weights[None] / weights.sum())[0])
 
 
-def _compare_with_guess(validation: Validation, predicted: Floats, n_rows: float) -> Guess:
+def _compare_with_guess(result: Evaluation, validation: Validation, predicted: Floats, n_rows: float) -> Guess:
     """Tree and guess are compared row by row, which is sharper than comparing two intervals."""
     tested, guess = validation.tested, _best_guess(validation.training)
     loss = scores.losses(tested, np.full(len(tested), guess))
@@ -161,9 +165,11 @@ def _compare_with_guess(validation: Validation, predicted: Floats, n_rows: float
     lead, margin = scores.mean(tested, saved), scores.margin(tested, saved, n_rows)
     beaten = lead > 1e-9 * scores.mean(tested, loss)
     classes = tested.schema.classes
+    # Where a few rows hold most of the variation the margin is wide, however well the tree predicts them.
+    is_clear = lead > margin or (classes is None and result.interval[0] > max(result.baseline, 0.5))
     return Guess(
         label=guess if classes is None else classes[int(guess)],
         error=scores.mean(tested, loss) if classes else scores.mean(tested, np.sqrt(loss)) * tested.target_scale,
         beaten=beaten,
-        clearly=beaten and lead > margin and n_rows >= 6,  # Five wins in a row are still luck, one time in 32.
+        clearly=beaten and is_clear and n_rows >= 6,  # Five wins in a row are still luck, one time in 32.
     )

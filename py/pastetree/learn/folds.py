@@ -6,60 +6,78 @@ A row's fold comes from its contents and the seed, so sorting the table changes 
 import numpy as np
 from numpy.typing import NDArray
 
-from pastetree.arrays import Integers
+from pastetree.arrays import Flags, Integers
 from pastetree.learn.problem import Problem
+from pastetree.progress import Progress, Work, finish
 
 Hashes = NDArray[np.uint64]
 
+_STAGE = "Dealing the rows into folds"
+_BLOCK = 1 << 15  # Rows that are hashed at once, and stay in the cache meanwhile.
 _TARGET_BANDS = 10  # A numeric target is stratified by its deciles.
 _CHANCE_OF_A_TWIN = 0.01  # Where a row is less likely than this to have an equal by chance, an equal is a copy.
 
 
 def folds(problem: Problem, count: int, seed: int) -> Integers:
+    return finish(deal(problem, count, seed))
+
+
+def deal(problem: Problem, count: int, seed: int) -> Work[Integers]:
     """Each row's fold, from 0. Every fold has rows, so a small table has fewer folds than were asked for.
 
     Each class is spread evenly. Copies of a row share a fold, so that none is tested on a tree that has seen it.
     """
-    hashes = fingerprints(problem)
-    by_hash = np.argsort(hashes, kind="stable")
-    is_first = np.concatenate([[True], hashes[by_hash][1:] != hashes[by_hash][:-1]])
-    if not is_first.all() and not equal_rows_are_copies(problem):
+    hashes = yield from fingerprints(problem)
+    is_first = _starts_a_run(np.sort(hashes))
+    if not is_first.all() and not (yield from equal_rows_are_copies(problem)):
         # Equal rows must fall at random: dealt in turn, they would make each fold a replica of the others.
         position = np.arange(len(problem))
-        hashes[by_hash] += (position - np.maximum.accumulate(position * is_first)).astype(np.uint64)
+        repeat = position - np.maximum.accumulate(position * is_first)
+        hashes[np.argsort(hashes, kind="stable")] += repeat.astype(np.uint64)
+    yield Progress(_STAGE, 1)
     keys = _mix(hashes + _mix(np.array([seed], dtype=np.uint64)))
-    order = np.lexsort((keys, _strata(problem)))
-    turn = np.concatenate([[0], np.cumsum(keys[order][1:] != keys[order][:-1])])
+    order = np.argsort(keys)
+    yield Progress(_STAGE, 1)
+    order = order[np.argsort(_strata(problem).astype(np.int16)[order], kind="stable")]
     fold = np.empty(len(problem), dtype=np.intp)
-    fold[order] = turn % count
+    fold[order] = (np.cumsum(_starts_a_run(keys[order])) - 1) % count
     return fold
 
 
-def fingerprints(problem: Problem) -> Hashes:
+def fingerprints(problem: Problem) -> Work[Hashes]:
     """A number for each row, the same for rows with the same inputs and target."""
     hashes = np.zeros(len(problem), dtype=np.uint64)
-    for values in (*problem.columns, problem.target):
-        # Adding zero makes -0.0 into 0.0, and the bits of a NaN differ between platforms.
-        numbers = np.where(values != values, np.inf, values + 0.0)
-        hashes = _mix(hashes + numbers.view(np.uint64))
+    for start in range(0, len(problem), _BLOCK):
+        yield Progress(_STAGE, start / len(problem))
+        rows = slice(start, start + _BLOCK)
+        for column in (*problem.columns, problem.target):
+            # Adding zero makes -0.0 into 0.0, and the bits of a NaN differ between platforms.
+            numbers = np.where(column[rows] != column[rows], np.inf, column[rows] + 0.0)
+            hashes[rows] = _mix(hashes[rows] + numbers.view(np.uint64))
     return hashes
 
 
-def copy_groups(problem: Problem) -> Integers:
+def copy_groups(problem: Problem) -> Work[Integers]:
     """Numbers the rows from 0, giving a row and its copies the same number."""
-    distinct, groups = np.unique(fingerprints(problem), return_inverse=True)
-    return groups if len(distinct) == len(problem) or equal_rows_are_copies(problem) else np.arange(len(problem))
+    distinct, groups = np.unique((yield from fingerprints(problem)), return_inverse=True)
+    has_copies = len(distinct) < len(problem) and (yield from equal_rows_are_copies(problem))
+    return groups if has_copies else np.arange(len(problem))
 
 
-def equal_rows_are_copies(problem: Problem) -> bool:
+def equal_rows_are_copies(problem: Problem) -> Work[bool]:
     """Whether rows are so detailed that two would hardly be equal by chance, as answers to three questions are."""
     twins = float(len(problem))
     for values in problem.columns:
+        yield Progress(_STAGE, 1)
         shares = np.unique(values, return_counts=True)[1] / len(problem)
         twins *= float(shares @ shares)
         if twins < _CHANCE_OF_A_TWIN:
             return True
     return False
+
+
+def _starts_a_run(ordered: Hashes) -> Flags:
+    return np.concatenate([[True], ordered[1:] != ordered[:-1]])
 
 
 def _strata(problem: Problem) -> Integers:

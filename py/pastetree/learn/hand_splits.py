@@ -11,6 +11,7 @@ from pastetree.learn.names import Levels
 from pastetree.learn.places import Place
 from pastetree.learn.rebase import find_input
 from pastetree.learn.working.choice import rule_at
+from pastetree.progress import Work
 from pastetree.table import BLANK, blanks
 from pastetree.tree import GroupSplit, Split, ThresholdSplit
 from pastetree.wording import list_text, value_text
@@ -22,7 +23,7 @@ _MOST_TRIED = 20  # Branches that are tried for the blanks.
 
 def wanted_split(
     place: Place, name: str | None, threshold: float | None, groups: Groups | None, blank_branch: int | None
-) -> Split:
+) -> Work[Split]:
     """See `Edit` for the arguments."""
     own = place.split
     column = find_input(place.problem, name) if name is not None else own.column if own else None
@@ -30,7 +31,7 @@ def wanted_split(
         raise InputError("A split has either a threshold or groups of categories. Give one of the two.")
     if threshold is None and groups is None:
         only_blanks_move = own is not None and own.column == column and blank_branch is not None
-        split = own if own and only_blanks_move else _best_split(place, column)
+        split = own if own and only_blanks_move else (yield from _best_split(place, column))
     elif column is None:
         raise InputError("This node is a leaf, so say which column to split it on.")
     elif threshold is not None:
@@ -46,12 +47,12 @@ def wanted_split(
     return _without_idle_groups(split) if isinstance(split, GroupSplit) else split
 
 
-def _best_split(place: Place, column: int | None) -> Split:
+def _best_split(place: Place, column: int | None) -> Work[Split]:
     """The method's own choice. Where its limits allow none, a person may still want one."""
     unlimited = replace(place.settings, min_leaf=1)
     for settings in (place.settings, unlimited, replace(unlimited, method="cart")):
         rule = rule_at(replace(place, settings=settings))
-        for entry in rule.ranking():
+        for entry in (yield from rule.ranking()):
             if entry.figures and column in (None, entry.column):
                 return rule.best_split(entry.column)
     which = "every column" if column is None else f"“{place.field(column).name}”"

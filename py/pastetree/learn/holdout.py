@@ -10,7 +10,7 @@ import numpy as np
 from pastetree.arrays import Floats, Integers, Values
 from pastetree.errors import InputError
 from pastetree.fit import Fit
-from pastetree.learn.folds import folds
+from pastetree.learn.folds import deal
 from pastetree.learn.parallel import run_jobs
 from pastetree.learn.problem import Problem
 from pastetree.learn.tally import recount
@@ -74,7 +74,7 @@ def answers(trees: Sequence[Tree], columns: Sequence[Values], n_rows: int) -> Wo
 def _cross_validate(problem: Problem, settings: Settings, learner: _Learner) -> Work[Validation]:
     if problem.target.min() == problem.target.max():
         raise InputError(single_value_sentence(problem.schema, problem.target))
-    fold = folds(problem, 10 if len(problem) <= _SMALL_TABLE else 5, settings.seed)
+    fold = yield from part(deal(problem, 10 if len(problem) <= _SMALL_TABLE else 5, settings.seed), STAGE, 0, 0)
     count = 1 if len(problem) > _LARGE_TABLE else int(fold.max()) + 1
     jobs = [partial(_train_without, problem, fold, index, learner) for index in range(count)]
     grown = yield from run_jobs(jobs, STAGE, settings.n_jobs)
@@ -84,6 +84,7 @@ def _cross_validate(problem: Problem, settings: Settings, learner: _Learner) -> 
 
 
 def _train_without(problem: Problem, fold: Integers, index: int, learner: _Learner) -> Work[tuple[Tree, ...]]:
+    yield Progress(STAGE, 0)
     fit = yield from learner(problem.subset(np.flatnonzero(fold != index)))
     return fit.trees
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pastetree.arrays import Floats
-from pastetree.learn.holdout import Trial, Validation, answers, validate
+from pastetree.learn.holdout import Trial, Validation, answers
 from pastetree.learn.problem import Problem
 from pastetree.learn.scores import losses, mean, score_of_loss, standard_error
 from pastetree.progress import Work, part
 from pastetree.routing import used_inputs
-from pastetree.settings import Settings
 
 _STAGE = "Measuring importance"
 _DRAWS = 3000  # A small table's rows are each shuffled several times, to reach about this many draws.
@@ -22,11 +21,6 @@ class Importance:
     column: str
     drop: float  # In accuracy or R². Near or below zero where the column does not help.
     error: float  # Its standard error.
-
-
-def importance(problem: Problem, settings: Settings) -> Work[list[Importance]]:
-    validation = yield from part(validate(problem, settings), _STAGE, 0, 0.8)
-    return (yield from part(importance_in(validation), _STAGE, 0.8, 1))
 
 
 def importance_in(validation: Validation) -> Work[list[Importance]]:

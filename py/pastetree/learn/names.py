@@ -8,8 +8,9 @@ from pastetree.tree import Label
 
 
 def loose(name: Label) -> str:
-    """What is left of a name without its case, its outer spaces and the way that a number was written."""
+    """What is left of a name without its case, its outer spaces and the way that a number or truth was written."""
     text = str(name).strip().casefold()
+    text = {"false": "0", "true": "1"}.get(text, text)
     with suppress(ValueError):
         return repr(float(text) + 0.0)
     return text

@@ -55,17 +55,12 @@ def prepare(table: Table, settings: Settings) -> Problem:
     )
 
 
-def problem_for(table: Table, schema: Schema, columns: Sequence[Values], settings: Settings) -> Problem:
-    """Another table's rows under a model's schema. `columns` are the inputs and then the target, matched to it.
+def problem_for(table: Table, schema: Schema, inputs: Sequence[Values], target: Column, settings: Settings) -> Problem:
+    """Another table's rows under a model's schema, given the columns that were matched to it.
 
     Classes that the model has never seen are added after its own, so its predictions keep their meaning.
     """
-    *inputs, known = columns
-    target = Column(schema.target, known)
-    if schema.target.kind == "category":
-        target = _with_unseen(target, next((own for own in table.columns if own.field.name == target.field.name), None))
-    has_weights = any(column.field.name == settings.weights for column in table.columns)
-    weights = _weight_column(table, settings) if has_weights else None
+    weights = _weight_column(table, settings) if settings.weights in table.kinds else None
     usable, advice = _usable_rows(target, weights)
     rows = np.flatnonzero(usable)
     values = target.values[rows]
@@ -78,17 +73,6 @@ def problem_for(table: Table, schema: Schema, columns: Sequence[Values], setting
     return Problem(schema, tuple(column[rows] for column in inputs), values, rows, row_weights, tuple(advice))
 
 
-def _with_unseen(matched: Column, own: Column | None) -> Column:
-    """Matching makes an unseen category blank, but such a row must count as a mistake and not drop out."""
-    if own is None:
-        return matched
-    unseen = blanks(matched.values) & ~blanks(own.values)
-    added = as_categories(Column(own.field, own.values[unseen]))
-    codes = matched.values.copy()
-    codes[unseen] = added.values + len(matched.field.levels)
-    return Column(replace(matched.field, levels=matched.field.levels + added.field.levels), codes)
-
-
 def _target_column(table: Table, settings: Settings, weights: Column | None) -> Column:
     for name in (*settings.ignore, *settings.keep):
         find_column(table, name)
@@ -98,7 +82,7 @@ def _target_column(table: Table, settings: Settings, weights: Column | None) -> 
         ]
         if not free:
             raise InputError("Every column is left out, so there is nothing to predict. Bring some of them back.")
-        return free[-1]
+        return next((column for column in reversed(free) if not blanks(column.values).all()), free[-1])
     target = find_column(table, settings.target)
     if target is weights:
         raise InputError(f"“{settings.target}” cannot be both the target and the weights. Choose another for one.")

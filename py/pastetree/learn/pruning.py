@@ -8,7 +8,7 @@ import numpy as np
 from pastetree.arrays import Floats, Integers
 from pastetree.fit import Fit, Sizes
 from pastetree.learn.complexity import with_collapse
-from pastetree.learn.folds import folds
+from pastetree.learn.folds import deal
 from pastetree.learn.problem import Problem
 from pastetree.learn.scores import losses, score_of_loss, standard_error
 from pastetree.nodes import cut_back
@@ -28,7 +28,7 @@ _STAGE = "Choosing the size"
 
 def grow_and_size(problem: Problem, settings: Settings, grower: Grower) -> Work[Fit]:
     """Grows a tree, with one more for each fold, and cuts it to the size that `settings.prune` asks for."""
-    fold = folds(problem, FOLDS, settings.seed)
+    fold = yield from part(deal(problem, FOLDS, settings.seed), _STAGE, 0, 0)
     held_out = [fold == index for index in range(fold.max() + 1)] if fold.any() else []
     samples = [None, *((~rows).astype(np.int8) for rows in held_out)]
     grown = yield from part(grower(problem, settings, samples), _STAGE, 0, 0.85)

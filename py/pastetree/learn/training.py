@@ -39,7 +39,8 @@ def with_notes(fit: Fit, problem: Problem) -> Work[Fit]:
     """A learner's fit, with all that the user should know about the table and the tree."""
     found = yield from advise(problem, fit.settings)
     advice = sorted([*problem.advice, *found], key=lambda each: not each.warning)
-    notes = [*(each.sentence for each in advice), *fit.notes, *size_notes(fit, problem), *_tie_at_top(fit, problem)]
+    tie = yield from _tie_at_top(fit, problem)
+    notes = [*(each.sentence for each in advice), *fit.notes, *size_notes(fit, problem), *tie]
     return replace(fit, notes=tuple(dict.fromkeys(notes)), advice=tuple(advice))
 
 
@@ -59,17 +60,12 @@ def grow_cart(problem: Problem, settings: Settings) -> Work[Fit]:
     return Fit(tuple(trees), settings)
 
 
-def _tie_at_top(fit: Fit, problem: Problem) -> list[str]:
-    from pastetree.learn.working import explain
+def _tie_at_top(fit: Fit, problem: Problem) -> Work[list[str]]:
+    from pastetree.learn.working import top_tie
 
     if len(fit.trees) > 1 or len(fit.trees[0]) == 1 or len(problem) * len(problem.columns) > _MOST_CELLS_FOR_TIES:
         return []
-    working = explain(fit, problem, ())
-    return (
-        [f"The top split was a tie. {working.tie}"]
-        if any(each.chosen and each.tied for each in working.options)
-        else []
-    )
+    return (yield from part(top_tie(fit, problem), "Looking for ties", 0, 1))
 
 
 def _grow_samples(problem: Problem, settings: Settings, samples: Sequence[Integers | None]) -> Work[list[Tree]]:

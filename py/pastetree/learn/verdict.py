@@ -8,17 +8,15 @@ import numpy as np
 
 from pastetree.fit import Advice
 from pastetree.learn.advice import BALANCE, rare_class
-from pastetree.learn.folds import equal_rows_are_copies, fingerprints
 from pastetree.learn.holdout import Validation
 from pastetree.table import Field
 from pastetree.tree import Label
-from pastetree.wording import count_text, label_text, list_text, value_text
+from pastetree.wording import count_text, label_text, list_text, spread_text, value_text
 
 if TYPE_CHECKING:
     from pastetree.learn.evaluation import Evaluation
 
 _FEW_ROWS = 30
-_TIME_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def procedure(validation: Validation) -> str:
 
 
 def cautions(result: "Evaluation", validation: Validation, guess: Guess, copies: int) -> Iterator[Advice]:
-    """Warnings first."""
+    """Warnings first. `copies` are the tested rows that repeat another, or on a second table a training row."""
     tested = validation.tested
     by_folds = validation.kind in ("folds", "fixed splits")
     if validation.kind in ("fixed splits", "training rows"):
@@ -73,9 +71,9 @@ def cautions(result: "Evaluation", validation: Validation, guess: Guess, copies:
             warning=True,
         )
     if validation.kind == "second table":
-        yield from _on_second_table(validation)
+        yield from _on_second_table(validation, copies)
     yield from _on_rare_class(result, validation)
-    if not guess.beaten:
+    if not guess.beaten and not _only_worst_misses_lose(result, guess):
         yield Advice(
             f"The {_noun(validation)} does no better than guessing. These columns may say little about "
             f"“{tested.schema.target.name}”, or there may be too few rows to show what they say."
@@ -117,10 +115,14 @@ def _record_on_numbers(result: "Evaluation", validation: Validation, guess: Gues
     ours, theirs = _amount(target, result.mae), _amount(target, guess.error)
     record = f"is off by {ours} on average, against {theirs} for always guessing the mean"
     if result.score <= 0:
-        # A few wild predictions can sink R² while the typical error looks fine.
-        return record + (", but its worst misses are larger" if result.mae < guess.error and not guess.beaten else "")
+        return record + (", but its worst misses are larger" if _only_worst_misses_lose(result, guess) else "")
     score, low, high = _percents(result.score, max(result.interval[0], 0), result.interval[1])
     return f"{record}, and explains {score} of the variation (probably {low} to {high})"
+
+
+def _only_worst_misses_lose(result: "Evaluation", guess: Guess) -> bool:
+    """A few wild predictions can sink R² while the typical error looks fine."""
+    return result.mae is not None and result.mae < 0.9 * guess.error and not guess.beaten
 
 
 def _rare_found(result: "Evaluation", validation: Validation) -> tuple[str, int, int] | None:
@@ -144,11 +146,9 @@ def _on_rare_class(result: "Evaluation", validation: Validation) -> Iterator[Adv
         )
 
 
-def _on_second_table(validation: Validation) -> Iterator[Advice]:
-    training, tested = validation.training, validation.tested
-    shared = np.count_nonzero(np.isin(fingerprints(tested), fingerprints(training)))
-    # A saved model has no training rows at hand, and the tested ones stand in for them.
-    if training is not tested and shared > 0.02 * len(tested) and equal_rows_are_copies(training):
+def _on_second_table(validation: Validation, shared: int) -> Iterator[Advice]:
+    tested = validation.tested
+    if shared > 0.02 * len(tested):
         yield Advice(
             f"The training table also holds {shared:,} of the {count_text(len(tested), 'test row')}, "
             "which flatters the score. Test on rows that were not used for training.",
@@ -186,7 +186,6 @@ def _percents(*shares: float) -> list[str]:
 def _amount(target: Field, size: float) -> str:
     """A difference between two of the target's values, in its unit."""
     if target.kind == "date":
-        unit, seconds = next((pair for pair in _TIME_UNITS if size >= 2 * pair[1]), _TIME_UNITS[-1])
-        return count_text(round(size / seconds), unit)
+        return spread_text(target, size)
     text = value_text(target, size, digits=3)
     return text.replace("%", "").strip() + " percentage points" if target.style.percent else text

@@ -55,9 +55,11 @@ def test_quinlans_limits_for_leaves_without_errors():
 def test_a_value_that_is_absent_from_a_node_gets_the_nodes_majority(n_absent):
     rows = [("l", "p", "a")] * 900 + [("l", "q", "b")] * 600 + [("l", "r", "b")] * 600
     rows += [("r", f"z{row % n_absent}", "c") for row in range(1000)]
-    fit, _ = fitted(dict(zip(("side", "value", "y"), zip(*rows, strict=True), strict=True)), "c45")
+    side, value, y = zip(*rows, strict=True)
+    idle = ["u", "v"] * (len(rows) // 2)  # It lowers the average gain, which “side” must reach.
+    fit, _ = fitted({"side": side, "value": value, "idle": idle, "y": y}, "c45")
     assert fit.trees[0].n_leaves == {2: 6, 500: 5}[n_absent]
-    assert predictions(fit.trees, [np.array([0]), np.array([4])], 1).tolist() == [1]
+    assert predictions(fit.trees, [np.array([0]), np.array([4]), np.array([0])], 1).tolist() == [1]
 
 
 @pytest.mark.parametrize(("label", "side"), [("a", 0), ("b", 1)])

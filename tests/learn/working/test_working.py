@@ -8,11 +8,11 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from helpers.textbook import TENNIS, WEATHER, WEATHER_IN_WORDS, fitted, noisy_table, problem_of
+from helpers.textbook import TENNIS, WEATHER, WEATHER_IN_WORDS, explain, fitted, noisy_table, problem_of
 from pastetree.errors import InputError
 from pastetree.formats import model_file
 from pastetree.learn.edits import Edit, apply_edit
-from pastetree.learn.working import explain, growth_order, threshold_curve, tie_at
+from pastetree.learn.working import growth_order, threshold_curve, top_tie
 from pastetree.nodes import cut_back
 from pastetree.progress import finish
 
@@ -102,7 +102,7 @@ def test_ties_between_columns(method, winner, rule):
     assert [(option.chosen, option.tied) for option in working.options] == [(True, True), (False, True), (False, False)]
     assert working.tie.startswith(f"“{winner}” and")
     assert rule in working.tie
-    assert tie_at(fit, problem, ()) == working.tie
+    assert rule in finish(top_tie(fit, problem))[0]
 
 
 STEPS = "x,y / 1,a / 2,a / 3,a / 4,b / 5,a / 6,b / 7,b"

@@ -1,7 +1,6 @@
 """The working of C4.5, from the scores by which it trains."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from pastetree.learn.working.arithmetic import Parts, entropy_sum, fraction, joi
 from pastetree.learn.working.multiway import Multiway
 from pastetree.learn.working.rules import ENTROPY_FORMULA, SAME_VALUE, Entry
 from pastetree.learn.working.sheet import Step
-from pastetree.progress import finish
+from pastetree.progress import Work
 from pastetree.routing import route
 from pastetree.table import blanks
 from pastetree.tree import Split, ThresholdSplit
@@ -31,10 +30,7 @@ class C45(Multiway):
     )
     best_is = "the highest gain ratio among the columns with at least the average gain"
     curve_name = "Information gain"
-
-    @cached_property
-    def _scores(self) -> c45.Ratios:
-        return finish(c45.score(self.cases, self.place.settings, [self.place.rows]))
+    _scores: c45.Ratios
 
     @property
     def min_cases(self) -> int:
@@ -44,8 +40,8 @@ class C45(Multiway):
     def tolerance(self) -> float:
         return pessimistic.TOLERANCE
 
-    def ranking(self) -> list[Entry]:
-        scores = self._scores
+    def ranking(self) -> Work[list[Entry]]:
+        scores = self._scores = yield from c45.score(self.cases, self.place.settings, [self.place.rows])
         figures = np.hstack([scores.gain, scores.split_information, scores.ratio])
         figures[np.abs(figures) < 1e-12] = 0
         entries = [
@@ -88,12 +84,16 @@ class C45(Multiway):
         return c45.thresholds(self.cases, column, cells.rank[cuts], cells.rank[cuts + 1])[0], gains[cuts]
 
     def node_steps(self) -> list[Step]:
-        scores, steps = self._scores, super().node_steps()
-        gains = scores.gain[scores.allowed[:, 0] & ~scores.many_values, 0]
-        if len(gains) and not self.place.is_pure:
-            terms = joined("+", len(gains), lambda index: number(max(round(gains[index], 12), 0)))
-            steps.append(Step("Average gain", f"({terms}) / {len(gains)}", number(round(scores.average[0], 12))))
+        steps = super().node_steps() + ([] if self.place.is_pure else self._average_steps())
         return steps + self._pruning_steps() if self.place.settings.prune is None else steps
+
+    def _average_steps(self) -> list[Step]:
+        scores = self._scores
+        gains = scores.gain[scores.allowed[:, 0] & ~scores.many_values, 0]
+        if not len(gains):
+            return []
+        terms = joined("+", len(gains), lambda index: number(max(round(gains[index], 12), 0)))
+        return [Step("Average gain", f"({terms}) / {len(gains)}", number(round(scores.average[0], 12)))]
 
     def split_steps(self, split: Split, figures: tuple[float, ...]) -> list[Step]:
         known, parts, sizes = self._known(split)

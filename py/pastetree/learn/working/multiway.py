@@ -1,10 +1,8 @@
 """The working of ID3 and the purest-branch method, from the scores by which they train."""
 
-from functools import cached_property
-
 import numpy as np
 
-from pastetree.arrays import Floats, Integers
+from pastetree.arrays import Floats
 from pastetree.learn.multiway import id3, purest_branch
 from pastetree.learn.multiway.cells import Cases
 from pastetree.learn.multiway.drafts import Draft, Question, as_split, divide
@@ -13,7 +11,7 @@ from pastetree.learn.places import Place
 from pastetree.learn.working.arithmetic import fraction, number
 from pastetree.learn.working.rules import ENTROPY_FORMULA, SAME_VALUE, Entry, Rule
 from pastetree.learn.working.sheet import Step
-from pastetree.progress import finish
+from pastetree.progress import Work
 from pastetree.tree import Split
 from pastetree.wording import count_text
 
@@ -34,18 +32,6 @@ class Multiway(Rule):
         rows = self.place.rows.copy()
         draft = Draft(rows, np.zeros(0), question, divide(self.cases, question, rows))
         return as_split(self.cases, draft, every_value=self.is_c45)[0]
-
-    def ranked(self, entries: list[Entry], merits: Floats, tie_order: Integers | None = None) -> list[Entry]:
-        """The entries by merit, and after them those that may not be chosen. Both are given a column each."""
-        waiting = np.arange(len(entries)) if tie_order is None else tie_order
-        barred = [entries[column] for column in waiting[np.isinf(merits[waiting])]]
-        waiting, order = waiting[np.isfinite(merits[waiting])], []
-        while len(waiting):
-            tied = merits[waiting] >= merits[waiting].max() - self.tolerance
-            order += waiting[tied].tolist()
-            waiting = waiting[~tied]
-        barred.sort(key=lambda entry: (not entry.figures, -entry.figures[-1] if entry.figures and self.is_c45 else 0))
-        return [entries[column] for column in order] + barred
 
 
 class ByValue(Multiway):
@@ -70,8 +56,8 @@ class Id3(ByValue):
         "the branches', weighted by rows. The highest gain wins."
     )
 
-    def ranking(self) -> list[Entry]:
-        gains = finish(id3.score(self.cases, self.place.settings, [self.place.rows]))
+    def ranking(self) -> Work[list[Entry]]:
+        gains = yield from id3.score(self.cases, self.place.settings, [self.place.rows])
         figures = [self.gain_figures(gain) for gain in (gains.before - gains.after)[:, 0].tolist()]
         return self.ranked(self.entries(gains, figures), gains.merits[:, 0])
 
@@ -86,10 +72,7 @@ class PurestBranch(ByValue):
     best_is = "the lowest weight"
     tie_goes_to = "the column whose name sorts first"
     lower_is_better = True
-
-    @cached_property
-    def _scores(self) -> purest_branch.Weights:
-        return finish(purest_branch.score(self.cases, self.place.settings, [self.place.rows]))
+    _scores: purest_branch.Weights
 
     @property
     def tolerance(self) -> float:
@@ -99,8 +82,8 @@ class PurestBranch(ByValue):
     def impurity(self) -> None:
         return None
 
-    def ranking(self) -> list[Entry]:
-        scores = self._scores
+    def ranking(self) -> Work[list[Entry]]:
+        scores = self._scores = yield from purest_branch.score(self.cases, self.place.settings, [self.place.rows])
         figures = np.hstack([scores.lowest_error, scores.n_values, scores.weights]).tolist()
         return self.ranked(self.entries(scores, list(map(tuple, figures))), scores.merits[:, 0], scores.by_name)
 
@@ -110,6 +93,8 @@ class PurestBranch(ByValue):
         return lowest, len(parts), lowest + len(parts) / float(self._scores.most_values[0])
 
     def node_steps(self) -> list[Step]:
+        if self.place.is_pure:
+            return []
         widest = self.place.field(int(self._scores.n_values[:, 0].argmax())).name
         return [Step(f"Most values of any column ({widest})", "", number(self._scores.most_values[0]))]
 

@@ -13,11 +13,12 @@ from pastetree.learn.rebase import find_input
 from pastetree.learn.working import reasons
 from pastetree.learn.working.arithmetic import number
 from pastetree.learn.working.choice import rule_at
-from pastetree.learn.working.rules import Entry, Rule, clipped
+from pastetree.learn.working.rules import STAGE, Entry, Rule, clipped
 from pastetree.learn.working.sheet import Curve, Option, Step, Working
+from pastetree.progress import Progress, Work, finish, part
 from pastetree.questions import answer_text
 from pastetree.tree import LEAF, GroupSplit, Path, Split, ThresholdSplit
-from pastetree.wording import count_text
+from pastetree.wording import count_text, list_text
 
 MOST_OPTIONS = 200
 MOST_WORKED = 50  # Options that have their arithmetic.
@@ -25,6 +26,10 @@ MOST_POINTS = 500
 
 
 def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Working:
+    return finish(work_out(fit, problem, path, tree_index))
+
+
+def work_out(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work[Working]:
     """The working at the node that `path` leads to, for the problem's rows."""
     place = locate(fit, problem, path, tree_index)
     rule, split = rule_at(place), place.split
@@ -38,7 +43,7 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
             place.path, 0, rule.criterion, rule.wording, None, (), (), (), decision, "", remark, tuple(notes)
         )
 
-    ranking = [] if place.is_pure and split is None else rule.ranking()
+    ranking = [] if place.is_pure and split is None else (yield from part(rule.ranking(), STAGE, 0, 0.8))
     tied = _best_entries(rule, ranking)
     best = tied[0] if tied else None
     own = _own_entry(rule, ranking, split) if split else None
@@ -49,6 +54,10 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
             f"Only the best {MOST_WORKED} have their arithmetic{left_off if len(ranking) > len(listed) else ''}."
         )
     sharing = set(tied) if len(tied) > 1 else set()
+    options = []
+    for rank, entry in enumerate(listed):
+        yield Progress(STAGE, 0.8 + 0.2 * rank / len(listed))
+        options.append(_option(rule, entry, entry is own, entry in sharing, rank < MOST_WORKED))
     return Working(
         path=place.path,
         rows=len(place.rows),
@@ -57,10 +66,7 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
         impurity=_finite(rule.impurity),
         steps=tuple(rule.node_steps()),
         headings=rule.headings,
-        options=tuple(
-            _option(rule, entry, entry is own, entry in sharing, rank < MOST_WORKED)
-            for rank, entry in enumerate(listed)
-        ),
+        options=tuple(options),
         decision=reasons.why_split(fit, rule, own, best) if own else reasons.why_leaf(fit, rule, ranking, best),
         tie=reasons.tie_text(rule, tied) if split else "",
         remark=remark,
@@ -68,11 +74,15 @@ def explain(fit: Fit, problem: Problem, path: Path, tree_index: int = 0) -> Work
     )
 
 
-def tie_at(fit: Fit, problem: Problem, path: Path) -> str:
-    """`Working.tie`, without the cost of the rest."""
-    rule = rule_at(locate(fit, problem, path))
-    split = rule.place.split
-    return reasons.tie_text(rule, _best_entries(rule, rule.ranking())) if split and len(rule.place.rows) else ""
+def top_tie(fit: Fit, problem: Problem) -> Work[list[str]]:
+    """A note for the tree, if other columns would split its top node as well as the one that does."""
+    rule = rule_at(locate(fit, problem, ()))
+    columns = [entry.column for entry in _best_entries(rule, (yield from rule.ranking()))]
+    if len(columns) < 2 or rule.place.tree.column[0] not in columns:
+        return []
+    names = list_text([f"“{rule.place.field(column).name}”" for column in columns], limit=6)
+    settled = f" A tie goes to {rule.tie_goes_to}." if rule.place.tree.column[0] == columns[0] else ""
+    return [f"The top split was a tie: {names} part the rows equally well.{settled}"]
 
 
 def threshold_curve(fit: Fit, problem: Problem, path: Path, column: str, tree_index: int = 0) -> Curve:

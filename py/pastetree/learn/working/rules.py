@@ -1,24 +1,23 @@
-"""What the working needs of a method, and the working of the methods that split in two."""
+"""What the working needs of a method."""
 
-import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from pastetree.arrays import Flags, Floats
-from pastetree.learn.cart.candidates import best_splits, threshold_gains
+from pastetree.arrays import Flags, Floats, Integers
 from pastetree.learn.criteria import TIE_TOLERANCE
 from pastetree.learn.places import Place
-from pastetree.learn.problem import Problem
 from pastetree.learn.working.arithmetic import MOST_TERMS, Measure, Parts, number, share_out
 from pastetree.learn.working.sheet import Step
+from pastetree.progress import Work
 from pastetree.questions import question_text
 from pastetree.table import blanks
 from pastetree.tree import Split
-from pastetree.wording import count_text
 
+STAGE = "Working out the splits"
+ENTROPY_FORMULA = "Entropy is −Σ p log₂ p over the shares p of the classes, in bits."
 SAME_VALUE = "All rows here have the same value."
 _LONGEST_NAME = 80
 
@@ -50,8 +49,8 @@ class Rule(ABC):
         self.unit_note = ""  # Says so where the sums are not in the target's own unit.
 
     @abstractmethod
-    def ranking(self) -> list[Entry]:
-        """Every column, best first and with ties in the order that settles them."""
+    def ranking(self) -> Work[list[Entry]]:
+        """Every column, best first and with ties in the order that settles them. Splits and figures come after it."""
 
     @abstractmethod
     def best_split(self, column: int) -> Split:
@@ -106,6 +105,19 @@ class Rule(ABC):
         after = self.whole.impurity - gain
         return (after if after > self.tolerance else 0.0), (gain if gain > self.tolerance else 0.0)
 
+    def ranked(self, entries: list[Entry], merits: Floats, tie_order: Integers | None = None) -> list[Entry]:
+        """The entries by merit, and after them those that may not be chosen. Both are given a column each."""
+        waiting = np.arange(len(entries)) if tie_order is None else tie_order
+        is_barred = np.isneginf(merits[waiting])
+        barred, waiting, order = [entries[column] for column in waiting[is_barred]], waiting[~is_barred], []
+        while len(waiting):
+            tied = ~(merits[waiting] < merits[waiting].max() - self.tolerance)
+            order += waiting[tied].tolist()
+            waiting = waiting[~tied]
+        sign = 1 if self.lower_is_better else -1
+        barred.sort(key=lambda entry: sign * entry.figures[-1] if entry.figures else np.inf)
+        return [entries[column] for column in order] + barred
+
     def are_tied(self, one: Entry, other: Entry) -> bool:
         return abs(one.figures[-1] - other.figures[-1]) <= self.tolerance
 
@@ -114,64 +126,5 @@ class Rule(ABC):
         return bool((values == values[0]).all() or blanks(values).all())
 
 
-class Binary(Rule):
-    """CART's rule, which is also the yardstick for auto, optimal and forests."""
-
-    def __init__(self, place: Place) -> None:
-        super().__init__(place)
-        by_class: Measure = "Entropy" if place.settings.criterion == "entropy" else "Gini"
-        self.measure = "Variance" if place.problem.schema.classes is None else by_class
-        self.criterion, formula = _FORMULAS[self.measure]
-        if self.measure == "Gini" and len(place.problem.schema.classes or ()) == 2:
-            formula += " Some courses write p(1 − p) for two classes, which is half of this and picks the same split."
-        self.wording = (
-            f"{formula} The gain of a split is the node's figure less the average of its two sides, weighted by "
-            "rows. The highest gain wins."
-        )
-        self.headings = (f"{self.measure} after", "Gain")
-        if self.measure == "Variance":
-            unit, self.unit_note = _unit(self.problem)
-            self.problem = replace(self.problem, target=self.problem.target / unit)
-
-    @cached_property
-    def _candidates(self) -> dict[int, tuple[Split, float]]:
-        found = best_splits(self.problem, self.place.rows, self.place.settings)
-        return {candidate.split.column: (candidate.split, candidate.gain) for candidate in found}
-
-    def ranking(self) -> list[Entry]:
-        too_few = f"No split leaves {count_text(self.place.settings.min_leaf or 1, 'row')} on each side."
-        return [Entry(column, self.gain_figures(gain)) for column, (_, gain) in self._candidates.items()] + [
-            Entry(column, objection=SAME_VALUE if self.has_one_value(column) else too_few)
-            for column in range(len(self.problem.columns))
-            if column not in self._candidates
-        ]
-
-    def best_split(self, column: int) -> Split:
-        return self._candidates[column][0]
-
-    def curve(self, column: int) -> tuple[Floats, Floats]:
-        return threshold_gains(self.problem, self.place.rows, column, self.place.settings)
-
-
-def _unit(problem: Problem) -> tuple[float, str]:
-    """What a numeric target is divided by, so that its squares can be read and do not overflow."""
-    target = problem.schema.target
-    if target.kind == "date" and target.style.clock != "time":
-        return 86_400, f"In the sums, “{target.name}” is counted in days since 1970."
-    power = round(math.log10(problem.target_scale))
-    if abs(power) < 100:
-        return 1, ""
-    power = max(-300, min(power, 300))
-    return 10.0**power, f"In the sums, “{target.name}” is in units of 1e{power}."
-
-
 def clipped(text: str) -> str:
     return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1].rstrip(", ") + "…"
-
-
-ENTROPY_FORMULA = "Entropy is −Σ p log₂ p over the shares p of the classes, in bits."
-_FORMULAS = {
-    "Gini": ("Gini impurity", "Gini impurity is 1 − Σ p² over the shares p of the classes."),
-    "Entropy": ("Entropy", ENTROPY_FORMULA),
-    "Variance": ("Variance", "Variance is Σ (y − mean)² / n, with n and not n − 1."),
-}

@@ -29,7 +29,7 @@ class Option:
     has_curve: bool = False  # Whether `threshold_curve` has something to show for the column.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Working:
     """Everything that the method works out at one node. Sentences that do not apply are empty."""
 
@@ -46,7 +46,7 @@ class Working:
     remark: str = ""  # Why the node is not what the greedy rule gives.
     notes: tuple[str, ...] = ()  # Weights, bootstrap samples, columns left off the list.
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         from pastetree.learn.working.text import working_text
 
         return working_text(self)
