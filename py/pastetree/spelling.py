@@ -11,7 +11,9 @@ MACHINE_MARKS = frozenset(
 )
 # These are blank among numbers and dates, in any letter case. Among categories they can be real: NA is a region.
 _HUMAN_MARK = re.compile(
-    r"n[./]? ?[ad]\.?|nan|none|null|nil|missing|unknown|undefined|k\. ?a\.|<na>|[-–—−.…:*?_/#]+|#[^\W\d]\S*[!?]|err:\d+",
+    r"n[./]? ?[ad]\.?|nan|none|null|nil|missing|unknown|undefined|k\. ?a\.|<na>"
+    r"|[-–—−.…:*?_/#]+|#[^\W\d]\S*[!?]|err:\d+"
+    r"|[-+−]?(?:inf|infinity|∞)|0000-00-00(?: 00:00:00)?",
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")

@@ -67,8 +67,8 @@ def positions_of(layout: Layout, reading: Reading, keeps_all: bool) -> tuple[dic
         notes.append("The column of dots stands for columns that were not printed. Only the printed ones were read.")
         kept = [position for position in kept if position not in dots]
     is_kept = keeps_all or reading.keep_rows or layout.header == NO_HEADER
-    if len(kept) > 2 and not given[kept[0]] and not is_kept and _numbers_rows(layout.body, kept[0]):
-        notes.append("The first column has no name and only numbers the rows, so it was left out.")
+    while len(kept) > 2 and not given[kept[0]] and not is_kept and _numbers_rows(layout.body, kept[0]):
+        notes.append(f"Column {kept[0] + 1} has no name and only numbers the rows, so it was left out.")
         del kept[0]
     if not kept:
         raise InputError("The table has no columns. Paste some cells, or choose another file.")

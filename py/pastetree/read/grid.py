@@ -1,4 +1,4 @@
-"""Rows of cells as one buffer of UTF-8 and offsets into it, so that no cell is a Python string until it is asked for."""
+"""Rows of cells as one buffer of UTF-8 and offsets into it. No cell is a Python string until it is asked for."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -15,6 +15,7 @@ from pastetree.errors import InputError
 from pastetree.progress import finish
 from pastetree.read.assembly import table_of
 from pastetree.read.dialects import files
+from pastetree.read.dialects.disguises import undisguised
 from pastetree.read.dialects.lines import text_of
 from pastetree.read.dialects.separated import LONGEST_QUOTED, split_separated
 from pastetree.read.dialects.sheets import NO_SEPARATOR, SEPARATED, marked_dialect, sheet_of
@@ -40,7 +41,7 @@ def read_blocks(file: BinaryIO, reading: Reading, fields: Sequence[Field]) -> It
         texts = _texts(chain([head], pieces), encoding)
         first = next(texts)
         text = text_of(first)
-        sheet = None if marked_dialect(text) else finish(sheet_of(text, reading))
+        sheet = None if marked_dialect(text) or undisguised(text) is not text else finish(sheet_of(text, reading))
         if sheet and sheet.assumed.format == SEPARATED:
             notes = () if reading.encoding else files.encoding_notes(text.data, encoding)
             yield from _blocks(replace(sheet, notes=notes + sheet.notes), texts, reading, fields)

@@ -15,14 +15,15 @@ from pastetree.read.cells.number_forms import number_form, patterns
 from pastetree.read.cells.numbers import Split, decimal_shown, read_numbers, split_plain
 from pastetree.read.cells.texts import Texts, texts_of
 from pastetree.read.grid import STAGE, Grid
-from pastetree.read.reading import Reading
+from pastetree.read.reading import Decimal, Reading
 from pastetree.spelling import is_mark
 from pastetree.table import Kind
 
 
 def habits_of(sample: Sequence[Sequence[str]], reading: Reading, separator: str | None) -> Habits:
     """What the user chose, or else what most columns show, given some cells of each."""
-    decimals, orders = [], []
+    decimals: list[Decimal | None] = []
+    orders = []
     for cells in sample:
         written = Counter(patterns([cell for cell in cells if not is_mark(cell)]))
         forms = [(number_form(pattern), count) for pattern, count in written.items()]
@@ -31,7 +32,7 @@ def habits_of(sample: Sequence[Sequence[str]], reading: Reading, separator: str 
         elif any(form and form.unordered for form in map(date_form, written)):
             orders.append(order_shown(cells))
     shown_orders = {order for order in orders if order}
-    decimal = max((".", ","), key=decimals.count) if any(decimals) else None
+    decimal = max(filter(None, decimals), key=lambda mark: (decimals.count(mark), mark), default=None)
     return Habits(decimal, shown_orders.pop() if len(shown_orders) == 1 else None, separator=separator).under(reading)
 
 

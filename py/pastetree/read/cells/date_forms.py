@@ -31,7 +31,8 @@ _CLOCK = re.compile(
     r"""(?:^|(?<=[ T,_]))
     (?P<hour>99?)(?::(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?|(?=\ ?[ap]\.?m\b))
     (?:\ ?(?P<half>[ap])\.?m\b\.?|\ Uhr)?
-    (?:\ ?(?:Z|UTC|GMT))?(?:\ ?(?P<zone_sign>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?)?(?![9:])""",
+    (?:\ ?(?:Z|UTC|GMT|(?-i:[A-Z]{1,2}[SD]T|[CEW]ET)))?
+    (?:\ ?(?P<zone_sign>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?)?(?![9:])""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ALL_DIGITS = re.compile(r"9{1,4}(?P<mark>[-/.]|\. )99?(?P=mark)9{1,4}\.?|9999[年년] ?99?[月월] ?99?[日일]")

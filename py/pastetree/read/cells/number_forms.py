@@ -24,8 +24,9 @@ _CURRENCY = (
     r"|[kK]r\.?|Rs\.?|Rp|Fr\.|zł|Kč|Ft|руб\.?|円|元)"
 )
 _UNIT = re.compile(
-    r"°[CF]?|[℃℉]|[kcmµμn]?m[²³]?|[kmµμ]?g|t|lbs?|oz|[mcd]?l|ft|in|mi|ha|sq ?ft|km/h|kph|mph|m/s|mpg|[mµμn]?s|sec|min|h|hr"
-    r"|(?:second|minute|hour|day|week|month|year|yr|mile)s?|[km]?wh?|[kmg]?hz|[kmgt]b|k?cal|[hk]pa|mmhg|bpm|hp|cc|ppm|db",
+    r"°[CF]?|[℃℉]|[kcmµμn]?m[²³]?|[kmµμ]?g|t|lbs?|oz|[mcd]?l|ft|in|mi|ha|sq ?ft|km/h|kph|mph|m/s|mpg"
+    r"|[mµμn]?s|sec|min|h|hr|(?:second|minute|hour|day|week|month|year|yr|mile)s?"
+    r"|[km]?wh?|[kmg]?hz|[kmgt]b|k?cal|[hk]pa|mmhg|bpm|hp|cc|ppm|db",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(

@@ -161,7 +161,7 @@ def _objection(
     if strays.any():
         n_rows, n_texts, n_numbers = int(texts.counts[strays].sum()), int(strays.sum()), len(np.unique(numbers))
         # A word that recurs among a few numbers is one of the choices, as in 0, 1, 2, 3+.
-        are_slips = n_numbers >= 4 * n_texts and (n_numbers >= MANY or n_rows == n_texts)
+        are_slips = n_numbers >= 3 * n_texts and (n_numbers >= MANY or n_rows == n_texts)
         if n_rows > RARE * len(numbers) and not are_slips:
             came_close = len(numbers) > n_rows and (n_numbers >= MANY or n_rows == n_texts)
             note = f"“{name}” was read as categories, because among its numbers are {texts.examples(strays)}."

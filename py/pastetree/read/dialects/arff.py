@@ -12,6 +12,7 @@ from pastetree.table import Assumed, Kind
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^,\s]+")
 
 
@@ -43,6 +44,8 @@ def _attributes(lines: Iterator[Numbered]) -> Iterator[tuple[str, str]]:
 
 def _rows(lines: Iterator[Numbered], defaults: Sequence[str]) -> Iterator[Row]:
     for number, line in lines:
+        if line.endswith("}") and _WEIGHT.search(line):
+            raise InputError(f"Line {number} gives its row a weight in braces. Put the weights in a column instead.")
         cells = _sparse(number, line, defaults) if line.startswith("{") else _values(line)
         if len(cells) != len(defaults):
             raise InputError(

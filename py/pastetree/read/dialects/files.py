@@ -59,7 +59,7 @@ def decoded(content: bytes, encoding: str) -> str:
 
 
 def undecodable(where: str, encoding: str) -> InputError:
-    advice = "The file may be cut off. If not, choose another encoding, or save it as UTF-8."
+    advice = "The file may be cut off, or be no table. If it is one, choose another encoding or save it as UTF-8."
     return InputError(f"{where} is not {encoding} text. {advice}")
 
 

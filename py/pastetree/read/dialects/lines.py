@@ -17,11 +17,11 @@ Numbered = tuple[int, str]
 
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _FENCE = re.compile(rb"^ {0,3}(?:```|~~~)[\w+-]*[ \r]*$\n?", re.MULTILINE)
-_OUTPUT_PREFIX = re.compile(rb"^(?:#>|##)(?: |(?=\r?$))", re.MULTILINE)
+_OUTPUT_PREFIX = re.compile(rb"^(?:(?:#>|##)(?: |(?=\r?$))|> ?(?=\|))", re.MULTILINE)
 _CHATTER = re.compile(
     r"(?:>>>|[>$D]|\w*(?:=[#>]|>)|MariaDB \[.*\]>|In ?\[\d*\]:) \S.*|>>>|[>$]|\w+(?:=[#>]|>)|Out ?\[\d*\]:"
     r"|shape: \([\d_, ]+\)|\[[\d,]+ rows [x×] [\d,]+ columns\]|\(\d+ rows?(?: affected)?\)|Time: [\d.]+ ms"
-    r"|\d+ rows? (?:in set|selected).*"
+    r"|\d+ rows? (?:in set|selected).*|\[?[\d,]+ rows × [\d,]+ columns|only showing top \d+ rows?"
 )
 
 
@@ -43,6 +43,11 @@ class Text:
         return self.data[: min(stop, LONGEST_HEAD)].decode(errors="ignore").replace("\r", "")
 
     @cached_property
+    def first_lines(self) -> list[str]:
+        """The first few that are not empty."""
+        return [line for line in self.head.split("\n") if line.strip()][:50] or [""]
+
+    @cached_property
     def n_lines(self) -> int:
         return self.first_line + self.data.count(b"\n")
 
@@ -62,12 +67,14 @@ def text_of(source: str) -> Text:
         data = data.replace(b"\0", b"")  # Fixed-width exports pad with it.
     text = _unfenced(data.removesuffix(b"\x1a"))
     lines = [line for line in text.data[:HEAD_BYTES].splitlines()[:HEAD_LINES] if line.strip()]
-    if len(lines) > 1 and all(map(_OUTPUT_PREFIX.match, lines[1:-1] or lines)) and len(text.data) < LONGEST_HEAD:
+    if len(lines) > 1 and all(map(_OUTPUT_PREFIX.match, lines[len(lines) > 2 :])) and len(text.data) < LONGEST_HEAD:
         return Text(_OUTPUT_PREFIX.sub(b"", text.data), text.first_line, text.notes)
     return text
 
 
 def _plain_line_ends(data: bytes) -> bytes:
+    if b"\n" not in data[:LONGEST_HEAD].rstrip():
+        data = data.replace("\u2028".encode(), b"\n")
     if b"\r" in data and data.count(b"\r") != data.count(b"\r\n"):
         return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data

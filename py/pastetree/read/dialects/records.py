@@ -62,7 +62,7 @@ def _unwrapped(value: Any, names: dict[str, int]) -> Iterable[Any]:
             names.update({name: position for position, name in enumerate(value["columns"])})
         lists = [item for item in value.values() if _is_list_of(item, dict)]
         if rows or lists:
-            return rows or max(lists, key=len)
+            return list(rows or max(lists, key=len))
         if all(isinstance(item, list) for item in value.values()):
             return _from_columns(value, names)
         inner = [item for item in value.values() if isinstance(item, dict)]

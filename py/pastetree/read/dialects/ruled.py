@@ -19,15 +19,16 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 
 def find_ruled(text: Text) -> int | None:
     """The line at which a ruled table begins: at its top border, or at the names just above its first rule."""
-    lines = text.head.split("\n")[:60]
+    numbers = [number for number, line in enumerate(text.head.split("\n")[:60]) if line.strip()]
+    lines = [line for line in text.head.split("\n")[:60] if line.strip()]
     for index, (line, below) in enumerate(pairwise(lines)):
         if (_is_rule(line) and _BAR.search(below) and not _is_rule(below)) or (_BAR.search(line) and _is_rule(below)):
             if not _is_rule(line) and "--" not in below and "|" in below and not below.strip().startswith("|"):
                 return None  # A row of blanks written -|-|- in text that bars separate.
             top = index
-            while top and index - top < 2 and _BAR.search(lines[top - 1]):
+            while top and index - top < 2 and numbers[top - 1] == numbers[top] - 1 and _BAR.search(lines[top - 1]):
                 top -= 1
-            return None if top and _BAR.search(lines[top - 1]) else text.first_line + top
+            return None if index - top == 2 and top and _BAR.search(lines[top - 1]) else text.first_line + numbers[top]
     return None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pastetree.errors import InputError
 from pastetree.progress import Work
 from pastetree.read.dialects import separators
+from pastetree.read.dialects.disguises import undisguised
 from pastetree.read.dialects.files import decoded, encoding_notes, guess_encoding, is_workbook, unzipped
 from pastetree.read.dialects.lines import Text, text_of
 from pastetree.read.dialects.separated import split_separated
@@ -21,8 +22,12 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(\\t|[^"\n])"?[,;\t ]*\n', re.IGNORECASE)
 _ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
 _HTML = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|meta|body|style|div|table)\b", re.IGNORECASE)
 _LITERAL = re.compile(
-    r"""(?:\s*+(?:\#|//|import\ |from\ ).*+)*+\s*+(?:>>>\ )?(?:(?:const\ |let\ |var\ )?\w+\ *=\ *)?
-    (?P<literal>(?:[\w.]+\(\s*(?:data\ *=\ *)?)?(?:\[\s*(?:[\[{(\]]|\#|//)|\{\s*(?:["'}\#/]|\w+\s*:)|\[[^\]\n]*,.*\]\s*(?:\n\s*\[|\Z)))""",
+    r"""(?:\s*+(?:\#|//|import\ |from\ ).*+)*+\s*+               # comments and imports
+    (?:>>>\ )?(?:(?:const\ |let\ |var\ )?\w++\ *=\ *)?             # an assignment
+    (?P<literal>(?:[\w.]++\(\s*(?:data\ *=\ *)?)?                  # a call, such as DataFrame(
+    (?:\[\s*(?:[\[{(\]]|\#|//)(?![^\]\n,]*+\]\n\ \[)               # a list of rows or records, with commas
+    |\{\s*(?:["'}\#/]|\w+\s*:)                                     # an object
+    |\[[^\]\n,]*+,.*\]\s*(?:\n\s*\[|\Z)))""",  # rows, one a line
     re.VERBOSE,
 )
 _MAYBE_RULE = re.compile(r"[─━═]|[-=:] ?[+|]|[+|] ?:?[-=]")
@@ -53,18 +58,21 @@ def sheet_of(text: Text, reading: Reading) -> Work[Sheet]:
         text = Text(text.data[text.data.index(b"\n") + 1 :], text.first_line + 1, text.notes)
     if separator is None and (marked := marked_dialect(text)):
         return (yield from marked)
-    lines = [line for line in text.head.split("\n") if line.strip()][:50] or [""]
     if separator is None:
+        text = undisguised(text)
         separator = separators.guess_separator(text.head)
-        if separator and not separators.begins_with_row(text.head, separator) and _is_one_column(lines):
+        if separator and not separators.begins_with_row(text.head, separator) and _is_one_column(text.first_lines):
             separator = None
-        if spaced := _as_spaced(text, lines, separator):
+        if spaced := _as_spaced(text, separator):
             return (yield from spaced)
-        if separators.is_prose(lines, separator):
+        if separators.is_prose(text.first_lines, separator):
             raise InputError(NOT_A_TABLE)
     elif separator == " ":
-        return (yield from _as_spaced(text, lines, None, is_chosen=True) or _as_separated(text, lines, None))
-    return (yield from _as_separated(text, lines, separator))
+        from pastetree.read.dialects.spaced import find_spaced, read_spaced
+
+        if found := find_spaced(text, is_chosen=True):
+            return (yield from read_spaced(text, found))
+    return (yield from _as_separated(text, separator))
 
 
 def marked_dialect(text: Text) -> Work[Sheet] | None:
@@ -94,19 +102,19 @@ def _is_one_column(lines: list[str]) -> bool:
     return 1 < len(lines) == separators.count_measures([lines[1:]]) + 1
 
 
-def _as_spaced(text: Text, lines: list[str], separator: str | None, is_chosen: bool = False) -> Work[Sheet] | None:
+def _as_spaced(text: Text, separator: str | None) -> Work[Sheet] | None:
     """The reader for cells parted by spaces, unless the separator explains the text at least as well."""
-    if not is_chosen:
-        is_regular = separator is not None and separators.begins_with_row(text.head, separator)
-        if separator == "\t" or (is_regular and not separators.is_decimal_comma(lines, separator)):
-            return None
-        if separator is None and (_is_one_column(lines) and " " not in lines[0].strip()):
-            return None
+    lines = text.first_lines
+    is_regular = separator is not None and separators.begins_with_row(text.head, separator)
+    if separator == "\t" or (is_regular and not separators.is_decimal_comma(lines, separator)):
+        return None
+    if separator is None and _is_one_column(lines) and " " not in lines[0].strip():
+        return None
     from pastetree.read.dialects.spaced import find_spaced, read_spaced
 
-    spaced = find_spaced(text, is_chosen)
-    if spaced is None or is_chosen:
-        return spaced and read_spaced(text, spaced)
+    spaced = find_spaced(text)
+    if spaced is None:
+        return None
     rows = [cells for _, cells in spaced.head if any(cells)][: len(lines)]
     n_measures = separators.count_measures(rows)
     if separator is not None:
@@ -118,8 +126,8 @@ def _as_spaced(text: Text, lines: list[str], separator: str | None, is_chosen: b
     return None if is_prose else read_spaced(text, spaced)
 
 
-def _as_separated(text: Text, lines: list[str], separator: str | None) -> Work[Sheet]:
-    if separator and separators.is_single_quoted(lines[0], separator):
+def _as_separated(text: Text, separator: str | None) -> Work[Sheet]:
+    if separator and separators.is_single_quoted(text.first_lines[0], separator):
         grid = yield from grid_of(separators.single_quoted_rows(text.lines(), separator), text.n_lines)
         return Sheet(grid, Assumed(f"{SEPARATED} in single quotes", separator), text.notes)
     grid = yield from split_separated(text.data, separator or NO_SEPARATOR, text.first_line)

@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 
 from pastetree.progress import Work
-from pastetree.read.dialects.gutters import CORNER, Cutter, cutter_from_rule, find_cutter, rough_cutter, words
+from pastetree.read.dialects.cutters import Cutter, cutter_from_rule, find_cutter, has_measures, rough_cutter, words
 from pastetree.read.dialects.lines import Numbered, Text, is_chatter
 from pastetree.read.grid import Row, Sheet, grid_of
-from pastetree.read.shape.names import is_types
 from pastetree.read.shape.remarks import left_out
 from pastetree.table import Assumed
 
 HEAD_LINES = 2000  # The way to cut is found from these, and used for the rest.
+HEAD_BYTES = 2**18
 MOST_TITLES = 3
 
 _RULE = re.compile(r" *[-=─]{2,}(?: +[-=─]+)+|[-=─_]{5,}")
+_R_TYPES = re.compile(r"(?:\s*<[A-Za-z][a-z][\w+]*+[…>])++")
 _UNPRINTED = re.compile(r"#.* more (?:rows?|variables?)\b.*|\s*\[ reached .*")
 _ROW_NUMBER = re.compile(r"^(\s*)(?:(\d+):|\[(\d+),\])(?=\s)")
 
@@ -31,14 +32,15 @@ class Spaced:
 def find_spaced(text: Text, is_chosen: bool = False) -> Spaced | None:
     """The text as such a table, if it can be cut as one. If the user has chosen spaces, it always can."""
     lines = (numbered for numbered in text.lines() if not is_chatter(numbered[1]))
-    head, notes = _without_comments([(number, _plain(line)) for number, line in islice(lines, HEAD_LINES)])
+    n_head = max(min(HEAD_LINES, HEAD_BYTES * text.n_lines // (len(text.data) + 1)), 20)
+    head, notes = _without_comments([(number, _plain(line)) for number, line in islice(lines, n_head)])
     rule = next((line for _, line in head[:10] if _RULE.fullmatch(line) and " " in line.strip()), None)
-    head = [(number, line) for number, line in head if not _RULE.fullmatch(line)]
+    head = [(number, line) for number, line in head if not _RULE.fullmatch(line) and not _R_TYPES.fullmatch(line)]
     if not any(line for _, line in head):
         return None
     if not rule and (wrapped := _unwrapped(head)):
         return Spaced(wrapped, iter(()), notes)
-    cut, head = (cutter_from_rule(rule), head) if rule else _cutter(head)
+    cut, head = (cutter_from_rule(rule, [line for _, line in head]), head) if rule else _cutter(head)
     cut = cut or rough_cutter([line for _, line in head if line]) or (words if is_chosen else None)
     if cut is None:
         return None
@@ -67,12 +69,9 @@ def _without_comments(lines: Sequence[Numbered]) -> tuple[list[Numbered], tuple[
     if any(_UNPRINTED.fullmatch(line) for _, line in comments):
         return kept, ("Some rows or columns were not printed, so only the printed ones were read.",)
     number, line = next((comment for comment in comments if comment[0] == first[0] - 1), (0, ""))
-    names = line if len(line.split()) == len(first[1].split()) else line.replace("#", " ", 1).strip()
-    if (
-        len(names.split()) == len(first[1].split())
-        and not re.search(r"[^\W\d]{2}", first[1].split()[0] + "0")
-        and ":" not in line
-    ):
+    cells = first[1].split()
+    names = line if len(line.split()) == len(cells) else line.replace("#", " ", 1)
+    if len(names.split()) == len(cells) and ":" not in line and has_measures([first[1]]):
         kept = sorted([*kept, (number, names)])
         comments.remove((number, line))
     said = [(number, line) for number, line in comments if not re.match("# (?:A tibble|Groups):", line)]
@@ -82,41 +81,27 @@ def _without_comments(lines: Sequence[Numbered]) -> tuple[list[Numbered], tuple[
 def _cutter(lines: Sequence[Numbered]) -> tuple[Cutter | None, list[Numbered]]:
     """A way to cut the longest run of lines, less any title or footnote, and the lines with its header made whole."""
     runs = [list(run) for is_filled, run in groupby(lines, key=lambda numbered: bool(numbered[1])) if is_filled]
-    run = max(runs, key=len)
+    longest = max(runs, key=len)
+    run = longest if len(longest) > 1 else [numbered for numbered in lines if numbered[1]]
+    run = [(number, line) for number, line in run if line.strip(" -.")]
+    # Without padding or numbers, any few lines of one column might have equally many words.
+    may_trim = any("  " in line or has_measures([line]) for _, line in run[-5:])
     trims = sorted(((top, foot) for top in range(MOST_TITLES + 1) for foot in range(3)), key=sum)
-    for top, foot in trims:
-        if len(run) - top - foot < (2 if top + foot == 0 else 3):
-            continue
-        for table in _with_corner(run[top : len(run) - foot]):
-            if cut := find_cutter([line for _, line in table if line.strip(" -.")]):
-                replaced = {number for number, _ in run[top : len(run) - foot]}
-                return cut, sorted([*table, *((number, line) for number, line in lines if number not in replaced)])
+    for top, foot in trims if may_trim else trims[:1]:
+        table = run[top : len(run) - foot]
+        if len(table) > (2 if top + foot else 1) and (found := find_cutter([line for _, line in table])):
+            cut, header = found
+            return cut, [(number, header if number == table[0][0] else line) for number, line in lines]
     return None, list(lines)
 
 
-def _with_corner(lines: Sequence[Numbered]) -> Iterator[list[Numbered]]:
-    """The likely forms of the table with a name over its row names, and then the table as it is."""
-    (number, header), *body = lines
-    width = len(body[-1][1])
-    # A paste often loses the spaces with which it began.
-    is_stripped = header[0] != " " and len(header) < width and all(len(line) == width for _, line in body[1:])
-    for names in [header.rjust(width)] * is_stripped + [header]:
-        indent = len(names) - len(names.lstrip())
-        label_end = min(len(line) - len(line.lstrip()) + len(line.split()[0]) for _, line in body)
-        if len(body) > 1 and len(words(body[0][1])) == 1 and len(body[0][1]) < indent:  # pandas names its index so.
-            yield [(number, body[0][1] + names[len(body[0][1]) :]), *body[1:]]
-        elif 0 < label_end <= indent and not (is_stripped and len(header.split()) == len(body[-1][1].split())):
-            yield [(number, " " * (label_end - 1) + CORNER + names[label_end:]), *body]
-    yield list(lines)
-
-
 def _rows(lines: Sequence[Numbered], cut: Cutter) -> list[Row]:
-    rows = [(number, [cell.strip(CORNER + " ") for cell in cut(line)]) for number, line in lines]
-    return [(number, cells) for number, cells in rows if not _is_r_types(cells)]
-
-
-def _is_r_types(cells: Sequence[str]) -> bool:
-    return is_types(cells) and all(cell.startswith("<") and cell != "<NA>" for cell in cells if cell)
+    rows: list[Row] = [(number, cut(line)) for number, line in lines]
+    for index, ((number, names), (_, below)) in enumerate(pairwise(rows[:5])):
+        if any(names) and not names[0] and any(below[:1]) and not any(below[1:]):  # pandas names its index so.
+            rows[index : index + 2] = [(number, [below[0], *names[1:]])]
+            break
+    return rows
 
 
 def _unwrapped(lines: Sequence[Numbered]) -> list[Row] | None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_UNPACKED = 1500 * MEGABYTE
 MOST_PACKING = 200  # Real sheets shrink some ten times.
-DAMAGED = "This workbook cannot be opened. It may be cut off, damaged or locked with a password. Save it again as .xlsx or CSV."
+DAMAGED = "This workbook cannot be opened. It may be cut off, damaged or locked with a password. Save it again."
 
 _CELL_PLACE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)""")
 _ODS_PART = re.compile(rb"<table:table[ >]|<table:table-row[^>]*|<table:(?:covered-)?table-cell[^>]*")

@@ -10,28 +10,40 @@ from pastetree.read.grid import Grid
 from pastetree.read.shape.profile import Line, Profile, line_at
 
 LONGEST_FOOTER = 2000  # Rows.
-MOST_INSPECTED = 5000  # Up to this many rows, each is looked at; in a longer table only those near its ends are.
+MOST_INSPECTED = 5000  # Up to this many rows, each is looked at; in a longer table only the likely ones are.
 
+_LOWER = 0x20  # The bit by which a letter's two cases differ.
+_TOTAL_STEMS = (b"otal", b"OTAL")
 _FOOTNOTE = re.compile(
     r"[*†‡©#¹²³]|[-_=─]{4}|\(?\[?\d[\d,]* (?:more )?(?:rows?|records?)\b|\(\w\) |\[\d+\] |\d\) |https?://"
     r"|(?:sources?|notes?|footnotes?|quelle|fuente|fonte|bron|stand|legend|n\.b\.) ?:"
     r"|(?:generated|exported|printed|downloaded|last updated|showing|page \d|end of)\b",
     re.IGNORECASE,
 )
-_ELLIPSIS = re.compile(r"\.\.\.?|[…⋮⋯⋱·]|---")
+_ELLIPSIS = re.compile(r"\.\.\.?|[…⋮⋯⋱·]")
+_DRAWN = re.compile(r"[-=_─:]{3,}")
 
 
 def first_cells(body: Grid, profile: Profile) -> dict[int, list[str]]:
     """By row, its cells in the first columns, where a label would be."""
     rows = np.arange(len(body))
     if len(body) > MOST_INSPECTED:
-        rows = np.concatenate([rows[:5], rows[-20:]])
+        rows = np.unique(np.concatenate([rows[:5], *(_rows_with(body, word) for word in _TOTAL_STEMS), rows[-20:]]))
     chosen = body.take(rows)
     positions = [
         position for index, position in enumerate(profile.used[:3]) if not index or position not in profile.measures
     ]
     columns = [chosen.texts(position) for position in positions]
     return {row: cells for row, *cells in zip(rows.tolist(), *columns, strict=True)}
+
+
+def _rows_with(body: Grid, word: bytes) -> Integers:
+    """The rows in which a word occurs, unless it is too common to mark anything."""
+    offsets: list[int] = []
+    offset = int(body.start[0])
+    while len(offsets) <= MOST_INSPECTED and (offset := body.data.find(word, offset) + 1):
+        offsets.append(offset)
+    return np.searchsorted(body.start, offsets if len(offsets) <= MOST_INSPECTED else []) - 1
 
 
 def is_ellipsis(cell: str) -> bool:
@@ -42,6 +54,11 @@ def ellipses(body: Grid, labels: dict[int, list[str]]) -> list[int]:
     """The rows of dots that stand for what a print left out."""
     rows = [row for row, cells in labels.items() if any(map(is_ellipsis, cells))]
     return [row for row in rows if all(is_ellipsis(cell) for cell in body.row(row) if cell)]
+
+
+def drawn_lines(body: Grid, labels: dict[int, list[str]]) -> list[int]:
+    rows = [row for row, cells in labels.items() if cells and _DRAWN.fullmatch(cells[0])]
+    return [row for row in rows if not "".join(body.row(row)).strip("-=_─:")]
 
 
 def footer_start(body: Grid, profile: Profile, after_gap: Flags) -> int:
@@ -65,9 +82,10 @@ def _is_record(profile: Profile, line: Line, is_set_apart: bool) -> bool:
     if len(profile.used) == 1:
         return not (unfitting and _FOOTNOTE.match(line.filled[0]))
     is_whole = len(line.cells) >= profile.width
-    if fitting > unfitting or any(profile.recurring(line)):
+    is_footnote = _FOOTNOTE.match(line.filled[0]) is not None and not _is_customary(profile, line)
+    if (fitting > unfitting or any(profile.recurring(line))) and (is_whole or not is_footnote):
         return True
-    if len(line.filled) <= 2 and _FOOTNOTE.match(line.filled[0]) and not _is_customary(profile, line):
+    if is_footnote and (len(line.filled) <= 2 or not is_whole):
         return False
     if profile.is_covered(line):
         return fitting > 0 or not (is_set_apart and (unfitting or not is_whole))
@@ -93,9 +111,10 @@ def second_table(body: Grid, profile: Profile, after_gap: Flags, header: Line | 
                 continue  # It may be the other table's title.
             is_new = header is not None and line.filled != header.filled and not any(profile.recurring(line))
             is_odd = profile.fit(line)[1] > 0 or len(line.cells) != profile.width
-            if is_new and is_odd and set(line.sorts) <= {"text", ""} and line_at(body, line.row + 1).has_measure:
-                if len(line.cells) != profile.width or len(set(line.filled)) == len(line.filled):
-                    return row
+            is_unlike = len(line.cells) != profile.width or len(set(line.filled)) == len(line.filled)
+            are_names = set(line.sorts) <= {"text", ""} and line_at(body, line.row + 1).has_measure
+            if is_new and is_odd and is_unlike and are_names:
+                return int(row)
             break
     return len(body)
 
@@ -105,9 +124,10 @@ def repeated_headers(body: Grid, header: Sequence[str]) -> list[int]:
     rows = np.arange(len(body))
     for position, name in [(position, name) for position, name in enumerate(header) if name][:4]:
         starts, ends = body.take(rows).bare_spans(position)
-        rows = rows[(ends > starts) & (body.byte(starts) == name.encode()[0])]
-    expected = [name for name in header if name]
-    return [row for row in rows[:MOST_INSPECTED].tolist() if [cell for cell in body.row(row) if cell] == expected]
+        rows = rows[(ends > starts) & ((body.byte(starts) | _LOWER) == name.encode()[0] | _LOWER)]
+    expected = [name.lower() for name in header if name]
+    rows = rows[:MOST_INSPECTED]
+    return [row for row in rows.tolist() if [cell.lower() for cell in body.row(row) if cell] == expected]
 
 
 def headings(body: Grid, profile: Profile, lone: Flags, repeats: Sequence[int]) -> Iterator[int]:
@@ -115,11 +135,12 @@ def headings(body: Grid, profile: Profile, lone: Flags, repeats: Sequence[int]) 
     if len(profile.used) < 2:
         return
     before_repeats = {row - 1 for row in repeats}
-    for row in np.flatnonzero(lone)[:MOST_INSPECTED].tolist():
+    is_comment = (body.n_cells < profile.width) & (body.byte(body.start) == ord("#"))
+    for row in np.flatnonzero(lone | is_comment)[:MOST_INSPECTED].tolist():
         line = line_at(body, row)
         if "text" not in line.sorts or any(profile.recurring(line)):
             continue
-        is_odd = len(line.cells) == 1 or (profile.fit(line)[1] and len(profile.used) > 2)
+        is_odd = len(line.cells) == 1 or is_comment[row] or (profile.fit(line)[1] and len(profile.used) > 2)
         if is_odd or row in before_repeats:
             yield row
 

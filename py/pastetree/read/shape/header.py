@@ -100,7 +100,9 @@ def _is_record_of_words(profile: Profile, line: Line) -> bool:
     counts = [profile.others(position, line).count(line.cell(position)) for position in profile.used]
     if has_copy and max(counts) == min(counts) and len(set(line.cells)) == len(line.cells):
         return False
-    return 3 * sum(recurring) >= 2 * len(recurring) and (sum(recurring) > 1 or len(profile.used) == 1)
+    return 3 * sum(recurring) >= 2 * len(recurring) and (
+        sum(recurring) > 1 or len(profile.used) == 1 or "mark" in line.sorts
+    )
 
 
 def _numbers(profile: Profile, line: Line) -> dict[int, float]:

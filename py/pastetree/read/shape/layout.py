@@ -40,7 +40,7 @@ def lay_out(sheet: Sheet, reading: Reading, fields: Sequence[Field] | None = Non
     profile = yield from profile_of(grid, n_filled)
     sample = [[line.cell(position) for line in profile.usual] for position in profile.used]
     habits = habits_of(sample, reading, sheet.assumed.separator)
-    habits = replace(habits, decimal=habits.decimal or sheet.assumed.decimal)
+    habits = replace(habits, decimal=reading.decimal or sheet.assumed.decimal or habits.decimal)
     if sheet.names is not None:
         return Layout(sheet.names, grid, None, habits, sheet.notes)
     header, first = _header(sheet, profile, n_filled, reading, wanted)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from pastetree.read.cells.number_forms import is_unit
 from pastetree.read.shape.profile import Line, Profile
@@ -48,12 +48,11 @@ def has_gaps(profile: Profile, names: Sequence[str]) -> bool:
 def two_tiers(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     """The lower names; the upper one where a lower is empty, and both where it repeats. Upper names span rightwards."""
     counts = Counter(lower)
-    pairs = list(zip_longest(upper, lower, fillvalue=""))
-    spanning = accumulate((above for above, _ in pairs), lambda left, above: above or left)
-    return [
-        above if not name else f"{group} {name}".strip() if counts[name] > 1 else name
-        for (above, name), group in zip(pairs, spanning, strict=True)
-    ]
+    names, group = [], ""
+    for above, name in zip_longest(upper, lower, fillvalue=""):
+        group = above or group
+        names.append(above if not name else f"{group} {name}".strip() if counts[name] > 1 else name)
+    return names
 
 
 def one_line(name: str) -> str:

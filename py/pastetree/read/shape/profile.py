@@ -115,13 +115,16 @@ def count_filled(grid: Grid) -> Work[Integers]:
 
 def profile_of(grid: Grid, n_filled: Integers) -> Work[Profile]:
     rows = np.flatnonzero(n_filled == (2 if grid.n_cells.max() > 1 and (n_filled == 2).any() else 1))
+    widths = np.bincount(grid.n_cells[rows[1:] if len(rows) > 1 else rows])
+    width = len(widths) - 1 - int(widths[::-1].argmax())
+    # An instrument's list of settings can be longer than the head.
+    n_pairs = int(np.argmax(grid.n_cells[rows] > 2))
+    rows = rows[n_pairs:] if width > 3 and n_pairs > HEAD_ROWS // 2 else rows
     rest = rows[HEAD_ROWS:]
     lines = []
     for row in [*rows[:HEAD_ROWS].tolist(), *rest[:: len(rest) // SPREAD_ROWS or 1][:SPREAD_ROWS].tolist()]:
         lines.append(line_at(grid, row))
         yield PAUSE
-    widths = np.bincount(grid.n_cells[rows[1:] if len(rows) > 1 else rows])
-    width = len(widths) - 1 - int(widths[::-1].argmax())
     usual = _usual(lines)
     used = [position for position in range(width) if any(line.cell(position) for line in usual)]
     measures = {position: sort for position in used if (sort := _measure([line.sort(position) for line in usual]))}

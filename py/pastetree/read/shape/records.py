@@ -1,5 +1,6 @@
 """The rows under the header, sifted for records. Every row that is left out gets a sentence."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from pastetree.read.shape.remarks import rows_left_out, wrong_length
 from pastetree.read.shape.totals import find_totals
 
 MOST_OVERLONG = 0.2  # If more of the rows than this have too many cells, the separator or the header is wrong.
+_AS_DOTS = "as dots that stand for rows which were not printed. Only the printed rows were read"
 
 
 class Records:
@@ -87,15 +89,16 @@ class Sieve:
 
     def _drop_summaries(self, records: Records) -> Work[None]:
         labels = rules.first_cells(records.grid, self.profile)
-        if dots := rules.ellipses(records.grid, labels):
-            records.drop(dots, "as dots that stand for rows which were not printed. Only the printed rows were read")
-            labels = rules.first_cells(records.grid, self.profile)
+        for find, why in ((rules.ellipses, _AS_DOTS), (rules.drawn_lines, "as a line drawn across the table")):
+            if rows := find(records.grid, labels):
+                records.drop(rows, why)
+                labels = rules.first_cells(records.grid, self.profile)
         if not len(records.grid):
             return
         totals = yield from find_totals(records.grid, self.profile, labels, self.habits)
         for line in records.grid.line[list(totals.doubtful)].tolist():
             records.notes.append(f"Line {line} is called a total but does not add up, so it was kept as a row.")
-        records.drop(totals.certain, "as a total or average of other rows")
+        records.drop(totals.certain, "as a total or summary of other rows")
 
     def _drop_overlong(self, records: Records) -> None:
         grid, width = records.grid, len(self.names)
@@ -115,6 +118,8 @@ class Sieve:
             is_end = len(rows) == 1 and rows[0] == len(records.grid) - 1
             doubt = "The table may have been cut off there." if is_end else "Check that no cell has slipped left."
             records.notes.append(f"{wrong_length(records.grid, rows, width)}, so the last were read as blank. {doubt}")
+        elif len(grid := records.grid) and grid.quoted and re.fullmatch('"[^"]*', grid.row(len(grid) - 1)[-1]):
+            records.notes.append(f"Line {grid.line[-1]} ends inside quotes. The table may have been cut off there.")
 
 
 def _is_only_in_copies(profile: Profile, header: Line) -> bool:

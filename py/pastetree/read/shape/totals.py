@@ -1,8 +1,9 @@
 """Rows that add up the others. A word such as Total is not proof: it is also a company and a kind of eclipse."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,8 +21,20 @@ _TOTAL = (
     r"|zwischensumme|eindtotaal|razem|celkem|toplam|yhteensä|итого|всего|合计|总计|合計|總計|総計|小计|小計|합계"
 )
 _AVERAGE = r"average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|gemiddelde"
+# Other rows that sum up a column: their label, what they hold, and how far off rounding may leave it.
+_SUMMARIES: Sequence[tuple[str, Callable[[Floats], Any], float]] = (
+    (_AVERAGE, np.mean, 0.02),
+    ("median", np.median, 0.005),
+    ("min|minimum", np.min, 0.005),
+    ("max|maximum", np.max, 0.005),
+    (r"sd|st(?:d|andard)?\.? ?dev(?:iation)?|std", lambda values: np.std(values, ddof=1), 0.15),
+    ("count", len, 0),
+)
 _SURE_LABEL = re.compile(rf"\W*(?:grand |overall |column )?(?:{_TOTAL})(?: g[eé]n[eé]ral| geral| result)?\W*", re.I)
-_LABEL = re.compile(rf"(?<!\w)(?:{_TOTAL}|{_AVERAGE})(?!\w)|^(?:all|overall|Σ)$", re.IGNORECASE)
+_LABEL = re.compile(
+    rf"(?<!\w)(?:{_TOTAL}|{_AVERAGE})(?!\w)|^(?:all|overall|Σ|{'|'.join(name for name, _, _ in _SUMMARIES)})\W?$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -32,9 +45,7 @@ class Totals:
 
 def find_totals(body: Grid, profile: Profile, labels: dict[int, list[str]], habits: Habits) -> Work[Totals]:
     """`labels` holds the first cells of the rows that are to be looked at."""
-    suspects = [
-        line_at(body, row) for row, cells in labels.items() if _LABEL.search("\n".join(cells)) or "All" in cells
-    ]
+    suspects = [line_at(body, row) for row, cells in labels.items() if _LABEL.search("\n".join(cells))]
     last = line_at(body, len(body) - 1)
     if len(body) > 3 and _is_unlabelled(profile, last) and last.row not in [line.row for line in suspects]:
         suspects.append(last)
@@ -110,18 +121,19 @@ def _numbers(body: Grid, profile: Profile, habits: Habits) -> Work[Floats]:
 
 
 def _adds_up(claimed: Floats, part: Floats, label: str) -> bool:
-    """Whether the claimed numbers are the sums or means of the part's: some of them, or with no label all."""
-    counts = (~np.isnan(part)).sum(axis=0)
-    telling = ~np.isnan(claimed) & (claimed != 0) & (counts >= (1 if _SURE_LABEL.fullmatch(label) else 2))
-    with np.errstate(over="ignore", invalid="ignore"):
-        sums = np.nansum(part, axis=0)
-        is_mean = re.search(_AVERAGE, label, re.IGNORECASE) is not None
-        expected = sums / np.maximum(counts, 1) if is_mean else sums
-        # The rows are often shown rounded.
-        agrees = (np.abs(claimed - expected) <= (0.02 if is_mean else 0.005) * np.abs(expected))[telling]
+    """Whether the claimed numbers are what the label says of the part's: some of them, or with no label all."""
+    is_sure = _SURE_LABEL.fullmatch(label) is not None
+    named = (each[1:] for each in _SUMMARIES if re.search(rf"\b(?:{each[0]})\b", label, re.IGNORECASE))
+    summary, slack = next(named, (np.sum, 0.005 if label else 1e-6))
+    agrees = []
+    for value, column in zip(claimed.tolist(), part.T, strict=True):
+        known = column[~np.isnan(column)]
+        if value == value and value != 0 and len(known) >= (1 if is_sure else 2):
+            with np.errstate(over="ignore", invalid="ignore"):
+                agrees.append(abs(value - summary(known)) <= slack * abs(value))
     if not label:
-        return len(part) > 3 and len(agrees) > 0 and bool(np.allclose(claimed[telling], sums[telling], 1e-6, 0))
-    return 0 < len(agrees) <= agrees.sum() * (len(agrees) if _SURE_LABEL.fullmatch(label) else 2)
+        return len(part) > 3 and bool(agrees) and all(agrees)
+    return any(agrees) and (is_sure or 2 * sum(agrees) >= len(agrees))
 
 
 def _exceeds(claimed: Floats, part: Floats) -> bool:

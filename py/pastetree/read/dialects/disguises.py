@@ -1,0 +1,76 @@
+"""Separated text in a light disguise, which is taken off line by line so that each line keeps its number."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pastetree.read.dialects.lines import Text
+from pastetree.read.dialects.separators import begins_with_row, guess_separator
+
+_LONE_CELL = re.compile(r'"((?:[^"]|"")++)"[,;\t]*|([^;\t]++)[;\t]+')
+_LATEX_RULE = re.compile(
+    r"\\(?:hline|(?:top|mid|bottom|cmid)rule|cline|begin|end|centering|caption|label)\b[^&]*$|^\s*\\hline"
+)
+_LATEX_FORMAT = re.compile(r"\\(?:text[a-z]{2}|emph|math[a-z]{2})\{([^{}]*)\}")
+
+
+def undisguised(text: Text) -> Text:
+    lines = text.first_lines
+    for is_met, plain in _DISGUISES:
+        if len(lines) > 1 and is_met(lines):
+            data = bytearray()
+            for _, line in text.lines():
+                data += plain(line).encode() + b"\n"
+            return replace(text, data=bytes(data))
+    return text
+
+
+def _is_in_one_column(lines: Sequence[str]) -> bool:
+    """A spreadsheet that expected another separator puts each line in one cell, and saves it so."""
+    if not all(map(_LONE_CELL.fullmatch, lines)):
+        return False
+    head = "\n".join(map(_lone_cell, lines))
+    separator = guess_separator(head)
+    return separator is not None and begins_with_row(head, separator)
+
+
+def _lone_cell(line: str) -> str:
+    cell = _LONE_CELL.fullmatch(line)
+    return line if cell is None else cell[2] or cell[1].replace('""', '"')
+
+
+def _is_aligned_by_tabs(lines: Sequence[str]) -> bool:
+    """A spreadsheet gives every row the same tabs. A typist adds as many as it takes to reach the column."""
+    n_tabs, n_runs = {line.strip().count("\t") for line in lines}, {_one_tab(line).count("\t") for line in lines}
+    return len(n_tabs) > 1 and len(n_runs) == 1
+
+
+def _one_tab(line: str) -> str:
+    return re.sub(r"\t\s*", "\t", line.strip())
+
+
+def _is_latex(lines: Sequence[str]) -> bool:
+    n_rows = sum("&" in line and "\\\\" in line for line in lines)
+    return n_rows > 1 and (2 * n_rows > len(lines) or any("\\begin{" in line for line in lines))
+
+
+def _latex_row(line: str) -> str:
+    row = _LATEX_FORMAT.sub(r"\1", _LATEX_RULE.sub("", line.partition("\\\\")[0]))
+    return re.sub(r"\\([&%$#_])|\$", lambda found: found[1] or "", re.sub(r"(?<!\\)&", "\t", row))
+
+
+_DISGUISES: Sequence[tuple[Callable[[Sequence[str]], bool], Callable[[str], str]]] = (
+    (_is_in_one_column, _lone_cell),
+    (_is_aligned_by_tabs, _one_tab),
+    (_is_latex, _latex_row),
+    # Jira doubles the bars of its header.
+    (
+        lambda lines: bool(re.fullmatch(r"(?:\|\|[^|]+)+\|\|", lines[0].strip())) and not lines[1].startswith("||"),
+        lambda line: line.replace("||", "|") if line.startswith("||") else line,
+    ),
+    # NumPy prints a matrix without commas.
+    (
+        lambda lines: all(re.fullmatch(r"[\[ ]?\[[^\[\],]+\]\]?| ?\.\.\.", line.rstrip()) for line in lines),
+        lambda line: " ".join(line.strip("[] ").split()),
+    ),
+)
