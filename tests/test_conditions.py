@@ -19,7 +19,7 @@ from helpers.pictures import (
     tree_of,
     unnamed,
 )
-from pastetree.conditions import conditions, leaf_conditions, rule_text
+from pastetree.conditions import conditions, leaf_conditions, reason_text, row_rules, rule_text
 from pastetree.routing import reaches, route
 from pastetree.tree import GroupSplit, ThresholdSplit
 
@@ -70,9 +70,9 @@ def test_the_exact_form_says_where_strangers_go():
 def test_a_rule_is_true_of_the_case_that_it_explains():
     tree = tree_of(SCHEMA, (replace(cut(0, 1.9, 3.0), threshold=2.45), [5, 0], [0, 5]))
     assert rule_text(tree, 1).startswith("If age is below 2,")
-    assert rule_text(tree, 1, case={0: 2.3}).startswith("If age is below 3,")
-    assert rule_text(tree, 2, case={0: 2.6}).startswith("If age is at least 2,")
-    assert rule_text(tree, 1, case={0: math.nan}).startswith("If age is below 2 or blank,")
+    assert reason_text(tree, 1, {0: 2.3}).startswith("Because age is 2.3 (below 3),")
+    assert reason_text(tree, 2, {0: 2.6}).startswith("Because age is 2.6 (at least 2),")
+    assert reason_text(tree, 1, {0: math.nan}).startswith("Because age is blank (taken as below 2),")
 
 
 def test_rules_of_unusual_trees():
@@ -87,3 +87,10 @@ def test_rules_of_unusual_trees():
     assert rule_text(prices()[0], 5) == (
         "If floor area is at least 95 m² and sold on is before 2023-07-01, then price is about $359,432 (93 rows)."
     )
+
+
+def test_a_rows_rule_speaks_of_blanks_only_where_it_has_one():
+    tree = tree_of(SCHEMA, (cut(0, 1.0, 2.0), [5, 0], [0, 5]))
+    rules = row_rules(tree, np.array([1, 2, 1]), [np.array([1.2, 1.6, math.nan])])
+    assert rules == ["age is below 1.5", "age is at least 1.5", "age is below 1.5 or blank"]
+    assert row_rules(lone_leaf(), np.array([0, 0]), []) == ["", ""]

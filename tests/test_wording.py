@@ -83,7 +83,16 @@ def test_a_written_threshold_parts_the_rows_as_the_exact_one_does(first, second,
         return float(Decimal(text.replace(",", "").rstrip("%")).scaleb(-2 * percent))
 
     assert low < read(threshold_text(field, split)) == shown_threshold(field, split) <= high
-    assert read(threshold_text(field, split, exact=True)) == split.threshold
+    assert abs(read(threshold_text(field, split, exact=True)) - split.threshold) <= 2 * math.ulp(split.threshold)
+
+
+@given(st.integers(-9999, 9999), st.integers(1, 9))
+def test_an_exact_branch_has_no_float_noise_and_is_true_of_the_number_that_it_names(tenths, step):
+    split = cut(0, tenths / 10, (tenths + step) / 10)
+    sign, number = branch_text(numbers("x"), split, 0, exact=True).split()
+    assume(abs(split.threshold) > 1)  # Near zero, a midpoint's noise is that of its much larger ends.
+    assert Decimal(number) == (2 * Decimal(tenths) + step) / 20
+    assert (sign == "≤") == (float(number) < split.threshold)
 
 
 @given(st.integers(-3000, 3000), st.integers(1, 400))

@@ -5,7 +5,9 @@ import { keepOffline } from "./runtime/offline.js";
 import { bringFile, bringText, openLink, reporting, sourceOfFile, start } from "./state/bring.js";
 import { redo, undo } from "./state/changes.js";
 import { makeSource } from "./state/document.js";
+import { refresh } from "./state/refresh.js";
 import { set, state, subscribe } from "./state/store.js";
+import { python, sentence } from "./state/worker.js";
 import { html } from "./widgets/html.js";
 
 /** @param {Event} event */
@@ -61,8 +63,20 @@ subscribe(() => {
   document.body.dataset.state = loading && !error ? "loading" : growing ? "working" : error ? "error" : "ready";
 });
 
+/** Also after a failed start. A reload would lose what has been downloaded, and with no network the page itself. */
+function begin() {
+  set({ error: null });
+  python.retry().then(
+    () => set({ loading: null }),
+    (error) => set({ error: { text: sentence(error), offer: { label: "Try again", run: begin } } }),
+  );
+  if (state.doc.source || state.doc.model) refresh();
+  else reporting(start);
+}
+addEventListener("online", () => state.loading && state.error && begin());
+
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.querySelector("#app")));
-reporting(start);
+begin();
 keepOffline({
   onReady: () => set({ offline: true }),
   onUpdate: (run) =>

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pastetree.arrays import Flags, Values
+from pastetree.arrays import Flags, Integers, Values
 from pastetree.table import Field, blanks
 from pastetree.tree import LEAF, GroupSplit, Split, ThresholdSplit, Tree
 from pastetree.wording import (
@@ -17,6 +17,8 @@ from pastetree.wording import (
     percent_text,
     prediction_text,
     threshold_text,
+    value_text,
+    without_noise,
 )
 
 # By whether the column holds dates, whether the split is inclusive, and whether the bound is the upper one.
@@ -133,26 +135,36 @@ def outcome_text(tree: Tree, node: int) -> str:
     return f"{subject} is {prediction_text(tree, node)} ({evidence})"
 
 
-def rule_text(
-    tree: Tree,
-    node: int,
-    exact: bool = False,
-    *,
-    found: Sequence[Condition] | None = None,
-    case: Mapping[int, float] | None = None,
-) -> str:
-    """A node's rule as a sentence.
-
-    `found` saves working out its conditions again. `case` gives one row's held values by column, and makes the
-    sentence true of that row too, however near a threshold it lies and whatever it leaves blank.
-    """
+def rule_text(tree: Tree, node: int, exact: bool = False, *, found: Sequence[Condition] | None = None) -> str:
+    """A node's rule as a sentence. `found` saves working out its conditions again."""
     found = conditions(tree, node) if found is None else found
-    if case is not None:
-        inputs = tree.schema.inputs
-        found = [_true_of(inputs[each.column], each, case[each.column]) for each in found]
     if not found:
         return f"{'For every row' if tree.column[node] == LEAF else 'Over all rows'}, {outcome_text(tree, node)}."
     return f"If {conditions_text(tree, found, exact)}, then {outcome_text(tree, node)}."
+
+
+def reason_text(tree: Tree, leaf: int, case: Mapping[int, float]) -> str:
+    """Why a row, given as its held values by column, reaches the leaf."""
+    inputs = tree.schema.inputs
+    clauses = [_case_text(inputs[each.column], each, case[each.column]) for each in conditions(tree, leaf)]
+    return f"Because {list_text(clauses)}, {outcome_text(tree, leaf)}." if clauses else rule_text(tree, leaf)
+
+
+def row_rules(tree: Tree, leaves: Integers, columns: Sequence[Values]) -> list[str]:
+    """For each row, its leaf's exact conditions. They speak of blanks and new categories only where the row has one."""
+    rules = np.empty(len(leaves), dtype=object)
+    order = np.argsort(leaves, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(leaves[order])) + 1) if len(leaves) else ():
+        found = conditions(tree, int(leaves[rows[0]]))
+        strict = [replace(each, blank=False) for each in found]
+        ordinary = np.array([each.passes(columns[each.column][rows]) for each in strict], dtype=bool)
+        kinds, kind_of_row = np.unique(ordinary.reshape(len(found), len(rows)).T, axis=0, return_inverse=True)
+        texts = [
+            conditions_text(tree, [pair[plain] for *pair, plain in zip(found, strict, kind, strict=True)], exact=True)
+            for kind in kinds.tolist()
+        ]
+        rules[rows] = np.array(texts, dtype=object)[kind_of_row.ravel()]
+    return list(rules)
 
 
 def _narrowed(condition: Condition | None, split: Split, branch: int) -> Condition:
@@ -177,21 +189,23 @@ def _narrowed(condition: Condition | None, split: Split, branch: int) -> Conditi
 def _bounds_text(field: Field, condition: Condition, exact: bool) -> str:
     words = _BOUND_WORDS[field.kind == "date"]
     return " and ".join(
-        f"{words[is_inclusive(split)][side]} {threshold_text(field, split, exact)}"
+        f"{words[is_inclusive(without_noise(split) if exact else split)][side]} {threshold_text(field, split, exact)}"
         for side, split in enumerate((condition.lower, condition.upper))
         if split
     )
 
 
-def _true_of(field: Field, condition: Condition, value: float) -> Condition:
-    """The condition as it would be worded had a training row held this value, which passes it."""
-    if field.cell(value) is None:
-        return replace(condition, saw_blanks=True)
+def _case_text(field: Field, condition: Condition, value: float) -> str:
+    """Such as "age is 30 (below 65)". The bounds keep the digits that make them true of this value too."""
+    stated = f"{column_name(field)} is {value_text(field, value)}"
+    is_blank = field.cell(value) is None
     if field.kind == "category":
-        return replace(condition, codes=condition.codes | {int(value)})
-    lower, upper = condition.lower, condition.upper
-    return replace(
-        condition,
-        lower=lower and replace(lower, gap=(lower.gap[0], min(lower.gap[1], value))),
-        upper=upper and replace(upper, gap=(max(upper.gap[0], value), upper.gap[1])),
-    )
+        others = list_text([field.levels[code] for code in sorted(condition.codes)], "or", limit=3) if is_blank else ""
+    elif is_blank:
+        others = _bounds_text(field, condition, exact=False) if condition.low < condition.high else ""
+    else:
+        lower, upper = condition.lower, condition.upper
+        lower = lower and replace(lower, gap=(lower.gap[0], min(lower.gap[1], value)))
+        upper = upper and replace(upper, gap=(max(upper.gap[0], value), upper.gap[1]))
+        others = _bounds_text(field, replace(condition, lower=lower, upper=upper), exact=False)
+    return f"{stated} ({'taken as ' if is_blank else ''}{others})" if others else stated

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
@@ -109,8 +110,21 @@ def is_inclusive(split: ThresholdSplit) -> bool:
     return below == 0 or len(repr(below)) + 2 < len(repr(float(split.threshold)))
 
 
+def without_noise(split: ThresholdSplit) -> ThresholdSplit:
+    """The split as it treats every number that can be typed, that is of up to 15 digits.
+
+    In floats, halfway from 17.4 to 17.5 is 17.450000000000003. Being below that is being at most 17.45.
+    """
+    tidy, (low, high) = float(f"{split.threshold:.12g}"), split.gap
+    if not (low < tidy < high and 0 < abs(tidy - split.threshold) <= 2 * math.ulp(tidy)):
+        return split
+    threshold = tidy if tidy > split.threshold else math.nextafter(tidy, math.inf)
+    return replace(split, threshold=threshold, gap=(math.nan, math.nan))
+
+
 def threshold_text(field: Field, split: ThresholdSplit, exact: bool = False) -> str:
     """The value that a split compares with, shortened unless `exact`."""
+    split = without_noise(split) if exact else split
     if is_inclusive(split):
         return value_text(field, math.nextafter(split.threshold, -math.inf))
     return value_text(field, split.threshold if exact else shown_threshold(field, split))
@@ -131,7 +145,7 @@ def branch_text(field: Field, split: Split, branch: int, exact: bool = False) ->
             return "anything" if takes_blanks else "not blank"
         return "blank" if takes_blanks else "nothing"
     else:
-        sign = _SIGNS[field.kind == "date"][is_inclusive(split)][branch]
+        sign = _SIGNS[field.kind == "date"][is_inclusive(without_noise(split) if exact else split)][branch]
         answer = f"{sign} {threshold_text(field, split, exact)}"
     return f"{answer} or blank" if takes_blanks and split.saw_blanks else answer
 

@@ -22,6 +22,7 @@ WIDTHS = """([font, texts]) => {
     const context = Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), { font, fontKerning: 'none' });
     return texts.map((text) => context.measureText(text).width);
 }"""
+pytestmark = pytest.mark.second_tier  # The widths are those of Debian's Liberation and Noto CJK fonts.
 NOTE = "The column “passenger name” has a different value in nearly every row, so it was set aside as an identifier."
 
 

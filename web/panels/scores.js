@@ -35,7 +35,7 @@ function HeldOut() {
       <${Figures} label="Precision and recall" ...${byClass} />`
     }
     ${errors && html`<${Figures} label="Size of the errors" ...${errors} />`}
-    ${chart && html`<h3>${chart.title}</h3><${Chart} svg=${chart.svg} label=${chart.title} />`}`;
+    ${chart && html`<h3>${chart.title}</h3><${Chart} svg=${chart.svg} />`}`;
 }
 
 /** @param {Closable} props */

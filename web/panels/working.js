@@ -13,7 +13,7 @@ function Arithmetic({ steps }) {
   return (
     steps.length > 0 &&
     html`<ul class="arithmetic">
-    ${steps.map(({ label, arithmetic, result }) => html`<li><b>${label}</b> ${arithmetic && `= ${arithmetic} `}= <b>${result}</b></li>`)}
+    ${steps.map(({ label, arithmetic, result }) => html`<li><b>${label}</b> ${arithmetic && `= ${arithmetic} `}=\u00a0<b>${result}</b></li>`)}
   </ul>`
   );
 }
@@ -25,7 +25,7 @@ function Detail({ path, option }) {
   const canSplit = !chosen && question && state.shown?.members === 1;
   return html`${remark && html`<p class="hint">${remark}</p>`}
     <${Arithmetic} steps=${steps} />
-    ${curve.answer && html`<${Chart} svg=${curve.answer.svg} label="Score of each threshold of ${column}" />`}
+    ${curve.answer && html`<${Chart} svg=${curve.answer.svg} />`}
     ${canSplit && html`<button type="button" class="small" onClick=${() => shape("edit", { action: "split", path, column })}>Split on this instead</button>`}`;
 }
 

@@ -6,7 +6,7 @@ export type Share = { label: string; share: number; text: string; colour?: strin
 export type Advice = { sentence: string; warning: boolean; remedies: { label: string; settings: object }[] };
 export type Figures = { header: string[]; rows: string[][] };
 
-export type ColumnInfo = { name: string; kind: Kind; blanks: number; bars: number[] };
+export type ColumnInfo = { name: string; kind: Kind; blanks: number; bars: number[]; characters: number };
 export type Assumed = {
   format: string;
   separator: string | null;

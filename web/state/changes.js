@@ -21,7 +21,7 @@ subscribe(() => {
   const { doc, shown } = state;
   const settled = shown?.draft ? doc : pinned();
   if (doc === untouched || doc === state.opening || (!doc.source && !doc.model)) return;
-  if (saved[0] === doc && saved[1] === settled.model) return;
+  if (saved[0] === doc && (saved[1] === settled.model || settled.model === null)) return;
   saved = [doc, settled.model];
   save(settled).then(
     () => state.unsaved && set({ unsaved: false }),

@@ -46,6 +46,11 @@ export function makeSource(name, content, credit) {
   return { id: newId(), name, pasted, credit, bytes: pasted ? new TextEncoder().encode(content) : content };
 }
 
+/** @param {Doc} doc Its table began empty, and is all corrections. */
+export function isTyped(doc) {
+  return doc.source?.pasted === true && doc.source.bytes.length === 0;
+}
+
 /**
  * The document with a tree to be grown afresh. Folds name nodes of the old tree, so they go with it.
  * @param {Doc} doc

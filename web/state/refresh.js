@@ -1,6 +1,6 @@
 // From the document to what is shown: the table, a first tree, the better tree, and then its scores.
 import { PythonError } from "../runtime/python.js";
-import { sameTable, sameTree } from "./document.js";
+import { isTyped, sameTable, sameTree } from "./document.js";
 import { set, state } from "./store.js";
 import { ask, python, sentence, wasStopped } from "./worker.js";
 
@@ -48,7 +48,14 @@ export async function refresh(onUnreadable) {
   const signal = restart();
   const watch = { signal, onProgress: (/** @type {any} */ growing) => signal.aborted || set({ growing }) };
   let read = false;
-  set({ growing: { stage: "Working", done: 0 }, scores: null, scoresError: "", better: null, stopped: false });
+  set({
+    growing: { stage: "Working", done: 0 },
+    scores: null,
+    scoresError: "",
+    better: null,
+    stopped: false,
+    unfinished: "",
+  });
   try {
     if (!doc.source) set({ table: null });
     else if (!state.table || !sameTable(state.table.doc, doc)) {
@@ -86,9 +93,13 @@ function restart() {
  */
 function fail(error, read) {
   const kind = error instanceof PythonError ? error.kind : "fault";
+  set({ selected: null, panel: state.panel === "node" ? null : state.panel });
+  if (kind === "input" && read && isTyped(state.doc)) {
+    // A table that is being typed in is not wrong, only unfinished.
+    return set({ growing: null, shown: null, unfinished: sentence(error) });
+  }
   const offer = kind === "input" ? undefined : { label: "Try again", run: tryAgain };
   const preview = state.doc === state.opening ? state.preview : "";
-  const panel = state.panel === "node" ? null : state.panel;
   const shown = isCurrent() ? state.shown : null;
   const advice = kind === "memory" ? " Your work is kept. The pastetree command can train on larger tables." : "";
   set({
@@ -96,8 +107,6 @@ function fail(error, read) {
     growing: null,
     shown,
     preview,
-    selected: null,
-    panel,
     table: read ? state.table : null,
   });
 }

@@ -25,6 +25,8 @@ export const state = {
   growing: /** @type {Progress | null} */ (null),
   scoring: /** @type {Progress | null} */ (null),
   stopped: false,
+  /** Why a table that is being typed in has no tree yet. */
+  unfinished: "",
   error: /** @type {Message | null} */ (null),
   notice: /** @type {Message | null} */ (null),
   offline: false,

@@ -11,10 +11,6 @@ import { set, state } from "./store.js";
 export const python = startPython({
   onLoading: (done, stage) => state.loading && set({ loading: { stage, done } }),
 });
-python.ready.then(
-  () => set({ loading: null }),
-  (error) => set({ error: { text: sentence(error), offer: { label: "Try again", run: () => location.reload() } } }),
-);
 
 /**
  * @template {keyof Answers} Name

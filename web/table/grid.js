@@ -1,6 +1,7 @@
 // The table as a grid that draws only what is in sight, and in which cells can be corrected.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { set } from "../state/store.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { isTyped } from "../state/document.js";
+import { set, state } from "../state/store.js";
 import { html } from "../widgets/html.js";
 import { addRow, deleteRow, pendingText, renameColumn, setCell } from "./corrections.js";
 import { Head, roleOf } from "./head.js";
@@ -9,8 +10,6 @@ import { useCells } from "./window.js";
 // Pixels, as in table.css.
 const ROW = 26;
 const HEAD = 84;
-const COLUMN = 116;
-const NUMBERS = 58;
 const TALLEST = 10_000_000; // Browsers cap an element's height, so a longer table scrolls in proportion.
 const HEAD_ROW = -1;
 
@@ -21,21 +20,41 @@ const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, i
 /** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
+/**
+ * Where each column begins, after the rows' numbers, and where the last ends.
+ * @param {import("../state/answers.js").TableAnswer} table
+ */
+function edgesOf({ columns, length }) {
+  const edges = [26 + 7 * Math.max(2, String(length).length)];
+  for (const { name, characters } of columns) {
+    edges.push(edges[edges.length - 1] + clamp(18 + 7 * Math.max(name.length + 1, characters), 88, 160));
+  }
+  return edges;
+}
+
 /** @param {{table: import("../state/answers.js").TableAnswer, path: string | null}} props */
 export function Grid({ table, path }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   const editor = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const isNew = isTyped(state.doc) && !state.doc.corrections.length;
   const length = useRef(table.length);
   const [frame, setFrame] = useState({ top: 0, left: 0, width: 400, height: 400 });
-  const [active, setActive] = useState({ row: 0, column: 0 });
+  const [active, setActive] = useState({ row: isNew ? HEAD_ROW : 0, column: 0 });
   const [editing, setEditing] = useState(/** @type {{start: string} | null} */ (null));
 
   const inSight = Math.max(1, Math.floor((frame.height - HEAD) / ROW));
   const travel = Math.min(TALLEST, Math.max(0, length.current - inSight) * ROW);
   const rowHeight = travel ? travel / (length.current - inSight) : ROW;
   const first = clamp(Math.round(frame.top / rowHeight), 0, length.current - inSight);
-  const left = clamp(Math.floor(frame.left / COLUMN), 0, table.columns.length - 1);
-  const columns = range(left, Math.min(table.columns.length, left + Math.ceil(frame.width / COLUMN) + 1));
+  const edges = useMemo(() => edgesOf(table), [table]);
+  const columnAt = (/** @type {number} */ x) =>
+    clamp(
+      edges.findLastIndex((edge) => edge <= x),
+      0,
+      edges.length - 2,
+    );
+  const left = columnAt(frame.left);
+  const columns = range(left, columnAt(frame.left + frame.width + 100) + 1);
   const cells = useCells(path, [first, first + inSight], [left, columns.at(-1) ?? left]);
   length.current = cells.total ?? 0;
   const rows = range(first, Math.min(length.current, first + inSight + 1));
@@ -47,6 +66,7 @@ export function Grid({ table, path }) {
   useLayoutEffect(() => {
     const observer = new ResizeObserver(measure);
     if (box.current) observer.observe(box.current);
+    if (isNew) box.current?.focus();
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => box.current?.scrollTo({ top: 0 }), [path]);
@@ -66,7 +86,7 @@ export function Grid({ table, path }) {
     const [row, column] = [clamp(place.row, HEAD_ROW, lastRow), clamp(place.column, 0, table.columns.length - 1)];
     setActive({ row, column });
     const top = row === HEAD_ROW ? frame.top : clamp(first, row - inSight + 1, row) * rowHeight;
-    box.current?.scrollTo(clamp(frame.left, (column + 1) * COLUMN + NUMBERS - frame.width, column * COLUMN), top);
+    box.current?.scrollTo(clamp(frame.left, edges[column + 1] - frame.width, edges[column] - edges[0]), top);
   };
   /** Goes on as a spreadsheet does, and past the last row adds one. @param {Place} place */
   const advance = ({ row, column }) => {
@@ -155,7 +175,7 @@ export function Grid({ table, path }) {
     };
     return html`<div key=${column} role=${row === HEAD_ROW ? "columnheader" : "gridcell"} aria-colindex=${column + 2}
       id=${here ? "active-cell" : undefined} class=${classes.filter(Boolean).join(" ")} onClick=${onClick}
-      title=${unread ? "Read as a blank" : undefined} style=${{ left: `${NUMBERS + column * COLUMN}px` }}>
+      title=${unread ? "Read as a blank" : undefined} style=${{ left: `${edges[column]}px`, width: `${edges[column + 1] - edges[column]}px` }}>
       ${here && editing ? html`<input ref=${editor} aria-label="${info.name}, row ${row + 1}" onBlur=${() => finish(true)} />` : content}
     </div>`;
   };
@@ -164,7 +184,7 @@ export function Grid({ table, path }) {
   return html`<div class="grid" role="grid" aria-label="The table" tabindex="0" ref=${box} aria-rowcount=${length.current + 1}
     aria-colcount=${table.columns.length + 1} aria-activedescendant=${activeInSight ? "active-cell" : undefined}
     onScroll=${measure} onKeyDown=${onKeyDown} onPaste=${onPaste}>
-    <div role="presentation" style=${{ height: `${travel + frame.height}px`, width: `${NUMBERS + table.columns.length * COLUMN}px` }}>
+    <div role="presentation" style=${{ height: `${travel + frame.height}px`, width: `${edges.at(-1)}px`, "--numbers": `${edges[0]}px` }}>
       <div class="sight" role="rowgroup" style=${{ height: `${frame.height}px` }}>
         <div class="row heads" role="row" aria-rowindex="1">
           <div class="row-number" role="columnheader" aria-colindex="1"><span class="unseen">Row</span></div>

@@ -34,7 +34,7 @@ export function Spark({ bars }) {
 export function Head({ column }) {
   const role = roleOf(column.name);
   return html`<span class="name" title=${column.name}>${column.name}</span>
-    <span class="about">${KIND_WORDS[column.kind]}${role && html` <b>${role}</b>`}</span>
+    <span class="about">${KIND_WORDS[column.kind]}</span>
     <${Spark} bars=${column.bars} />
-    <span class="about">${column.blanks ? counted(column.blanks, "blank") : "no blanks"}</span>`;
+    <span class="about">${role && html`<b>${role}</b> `}${column.blanks ? counted(column.blanks, "blank") : !role && "no blanks"}</span>`;
 }

@@ -46,7 +46,7 @@ function TableView() {
     ${
       path !== null &&
       html`<div class="filter">
-      <span>Only the rows in the selected node</span>
+      <span>Only this node’s rows</span>
       <button type="button" class="link" onClick=${() => set({ selected: null, panel: state.panel === "node" ? null : state.panel })}>Show all</button>
     </div>`
     }

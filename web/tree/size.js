@@ -1,6 +1,7 @@
 // The size of the tree, with a slider on the curve of score against size; or which of a forest's trees is shown.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { changeView, shape } from "../state/changes.js";
+import { isCurrent } from "../state/refresh.js";
 import { set, state } from "../state/store.js";
 import { useAnswer } from "../state/worker.js";
 import { inputOf } from "../widgets/fields.js";
@@ -35,17 +36,20 @@ export function SizePanel() {
   const sizes = asked.answer ?? asked.previous;
   // The thumb follows the hand at once, and the tree catches up.
   const [dragged, setDragged] = useState(/** @type {number | null} */ (null));
-  useEffect(() => setDragged(null), [state.future, state.doc.settings]);
+  const pending = useRef(0);
+  useEffect(() => void (asked.answer && !pending.current && isCurrent() && setDragged(null)), [asked.answer]);
   if (!sizes) return html`<${Awaited} asked=${asked} />`;
   const index = dragged ?? sizes.current;
   const words = sizes.captions[index];
-  const slide = (/** @type {number} */ to) => {
+  const slide = async (/** @type {number} */ to) => {
     setDragged(to);
-    shape("resize", { index: to }, "size");
+    pending.current++;
+    await shape("resize", { index: to }, "size");
+    pending.current--;
   };
   return html`<p>A tree that is too small misses patterns, and one that is too large learns noise. The curve shows how each size does on held-out rows.</p>
     <div class="size">
-      <${Chart} svg=${sizes.svg} label="Held-out score against number of leaves" />
+      <${Chart} svg=${sizes.svg} />
       <input type="range" aria-label="Number of leaves" aria-valuetext=${words} min="0" max=${sizes.captions.length - 1} value=${index}
         style=${{ marginLeft: `calc(${100 * sizes.span[0]}% - 8px)`, width: `calc(${100 * (sizes.span[1] - sizes.span[0])}% + 16px)` }}
         onInput=${(/** @type {Event} */ event) => slide(Number(inputOf(event).value))} />

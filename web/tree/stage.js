@@ -45,12 +45,16 @@ function Question() {
 }
 
 function Quality() {
-  const { loading, growing, scoring, scores, scoresError, shown, better, stopped } = state;
+  const { loading, growing, scoring, scores, scoresError, shown, better, stopped, unfinished } = state;
   /** @type {(text: string, label: string, run: () => void) => unknown} */
   const offer = (text, label, run) =>
     html`<p>${text} <button type="button" class="link" onClick=${run}>${label}</button></p>`;
   if (loading) return !state.error && html`<${Working} progress=${loading} />`;
   if (growing) return html`<${Working} progress=${growing} onStop=${stop} />`;
+  if (unfinished) {
+    return html`<p>Type the column names, then a row for each case, with the answer in the last column. Tab goes on to the next cell.</p>
+      ${state.doc.corrections.some(({ action }) => action === "set") && html`<p class="hint">No tree yet. ${unfinished}</p>`}`;
+  }
   if (better) return offer("This is a quick first tree, and a better one is ready.", "Show it", showBetter);
   if (stopped && !shown) return offer("Stopped before there was a tree.", "Start again", () => refresh());
   if (stopped && shown?.draft)

@@ -15,10 +15,10 @@ export function counted(count, noun, plural = `${noun}s`) {
 
 /**
  * A chart drawn by the wheel, which escapes all text in it.
- * @param {{svg: string, label: string}} props
+ * @param {{svg: string}} props
  */
-export function Chart({ svg, label }) {
-  return html`<div class="chart drawing" role="img" aria-label=${label} dangerouslySetInnerHTML=${{ __html: svg }} />`;
+export function Chart({ svg }) {
+  return html`<div class="drawing" dangerouslySetInnerHTML=${{ __html: svg }} />`;
 }
 
 /** @param {{progress: Progress, onStop?: () => void}} props */

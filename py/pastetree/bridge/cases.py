@@ -9,7 +9,7 @@ from pastetree.arrays import Floats, Integers
 from pastetree.bridge.document import Document, Json
 from pastetree.bridge.shares import class_bars
 from pastetree.bridge.workspace import Shelf, fit_of, member_of, stored
-from pastetree.conditions import conditions, conditions_text, rule_text
+from pastetree.conditions import reason_text, row_rules
 from pastetree.fit import Fit
 from pastetree.formats.cells import cell_text, write_rows
 from pastetree.learn.holdout import answers
@@ -63,7 +63,7 @@ def case(document: Document, texts: dict[str, str]) -> Work[Json]:
     value, prediction = yield from answers(fit.trees, matched.columns, 1)
     leaf = int(route(tree, matched.columns, 1)[0])
     held = {index: values[0].item() for index, values in enumerate(matched.columns)}
-    reason = rule_text(tree, leaf, case=held)
+    reason = reason_text(tree, leaf, held)
     return {
         "path": path_text(tree.path(leaf)),
         "prediction": _label(tree.schema, float(prediction[0])),
@@ -96,10 +96,12 @@ def predicted(document: Document, separator: str, whole: bool, decimal: str = ".
     found = yield from _predict(document)
     table, rows = found.table, np.arange(len(found.table))
     assert table.source is not None
-    columns = [(each.field.name, table.source.cells(each.field.position, rows)) for each in table.columns if whole]
+    columns: list[tuple[str, Sequence[object]]] = [
+        (each.field.name, table.source.cells(each.field.position, rows)) for each in table.columns if whole
+    ]
     for name, cells in _answer_columns(found, rows).items():
         texts = [cell_text(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in cells]
-        columns.append((f"{name} 2" if whole and name in table.kinds else name, texts))  # type: ignore[arg-type]
+        columns.append((f"{name} 2" if whole and name in table.kinds else name, texts))
     return write_rows([name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True), separator)
 
 
@@ -123,10 +125,7 @@ def _answer_columns(found: _Predicted, rows: Integers) -> dict[str, Sequence[obj
     if tree.schema.classes and not np.isnan(found.value).any():
         columns["probability"] = [round(share, 4) for share in _probabilities(found, rows)]
     if found.leaves is not None:
-        leaves = found.leaves[rows].tolist()
-        # Exact thresholds, since a new row may lie between a threshold and its rounded form.
-        rules = {leaf: conditions_text(tree, conditions(tree, leaf), exact=True) for leaf in set(leaves)}
-        columns["rule"] = [rules[leaf] for leaf in leaves]
+        columns["rule"] = row_rules(tree, found.leaves[rows], [values[rows] for values in found.matched.columns])
     return columns
 
 

@@ -15,6 +15,7 @@ from pastetree.tree import parse_path
 from pastetree.wording import count_text, value_text
 
 _BARS = 14
+_MEASURED_ROWS = 30  # These decide how wide a column is.
 _LONGEST_CELL = 10_000  # Characters sent to the grid.
 
 _selections = Shelf[Integers]()
@@ -22,10 +23,12 @@ _selections = Shelf[Integers]()
 
 def table(document: Document) -> Work[Json]:
     found = yield from table_of(document)
-    heads = []
+    heads, sample = [], np.arange(min(len(found), _MEASURED_ROWS))
     for each in found.columns:
         blank = int(np.count_nonzero(blanks(each.values)))
-        heads.append({"name": each.field.name, "kind": each.field.kind, "blanks": blank, "bars": _bars(each)})
+        longest = max(map(len, _cells(found, each, sample)["texts"]), default=0)
+        name, kind = each.field.name, each.field.kind
+        heads.append({"name": name, "kind": kind, "blanks": blank, "bars": _bars(each), "characters": longest})
         if len(found) > 20_000:
             yield Progress("Reading the table", 1)
     return {"length": len(found), "columns": heads, "notes": found.notes, "assumed": asdict(found.assumed)}

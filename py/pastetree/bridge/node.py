@@ -17,7 +17,7 @@ from pastetree.learn.working import explain, growth_order, threshold_curve
 from pastetree.progress import Work
 from pastetree.read.matching import match_texts
 from pastetree.table import Field
-from pastetree.tree import GroupSplit, ThresholdSplit, Tree, parse_path, path_text
+from pastetree.tree import GroupSplit, Split, ThresholdSplit, Tree, parse_path, path_text
 from pastetree.wording import branch_text, count_text, percent_text, spread_text, threshold_text
 
 
@@ -78,12 +78,12 @@ def _facts(tree: Tree, node: int) -> str:
         facts.append(f"Their standard deviation is {spread_text(tree.schema.target, float(tree.spread[node]))}.")
     if split := tree.split(node):
         field = tree.schema.inputs[split.column]
-        if isinstance(split, ThresholdSplit) and threshold_text(field, split) != threshold_text(
-            field, split, exact=True
-        ):
-            facts.append(f"The exact threshold is {threshold_text(field, split, exact=True)}; the picture rounds it.")
+        if isinstance(split, ThresholdSplit):
+            exact = threshold_text(field, split, exact=True)
+            if exact != threshold_text(field, split):
+                facts.append(f"The exact threshold is {exact}; the picture rounds it.")
         strangers = "Blanks and new categories" if isinstance(split, GroupSplit) else "Blanks"
-        facts.append(f"{strangers} follow “{branch_text(field, split, split.otherwise)}”.")
+        facts.append(f"{strangers} follow “{_branches(field, split)[split.otherwise]}”.")
     return " ".join(facts)
 
 
@@ -97,12 +97,17 @@ def _split(tree: Tree, node: int) -> Json | None:
         "column": field.name,
         "kind": field.kind,
         "threshold": threshold_text(field, split, exact=True) if cut and isinstance(split, ThresholdSplit) else None,
-        "branches": [branch_text(field, split, branch) for branch in range(split.n_branches)],
+        "branches": _branches(field, split),
         "groups": [[field.levels[code] for code in group] for group in split.groups]
         if isinstance(split, GroupSplit)
         else None,
         "otherwise": split.otherwise,
     }
+
+
+def _branches(field: Field, split: Split) -> list[str]:
+    """Without "or blank", for sentences and menus that are about the blanks."""
+    return [branch_text(field, split, branch).removesuffix(" or blank") for branch in range(split.n_branches)]
 
 
 def _step(fit: Fit, member: int, node: int) -> Json | None:

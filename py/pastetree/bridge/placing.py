@@ -26,5 +26,7 @@ def place_stored(fit: Fit, table: Table, problem: Problem) -> Placed:
     """The splits stay and the counts follow the table. `problem` serves unless the tree asks for other columns."""
     if fit.trees[0].schema != problem.schema:
         problem = training_problem(table, fit)
+    elif fit.origin == "trained" and fit.trees[0].rows[0] == len(problem):
+        return Placed(fit, problem)  # The page grows such a tree again when its table changes.
     tree, problem = rebase(fit.trees[0], problem)
     return Placed(replace(fit, trees=(tree,)), problem)

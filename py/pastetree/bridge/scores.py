@@ -22,6 +22,7 @@ from pastetree.wording import label_text, percent_text, spread_text
 
 _MOST_CLASSES = 40  # In the confusion matrix.
 _MOST_COLUMNS = 25  # In the list of importance.
+_LIMITS = ("max_depth", "max_leaves", "min_split", "min_leaf", "prune", "features_per_split")
 
 _validations = Shelf[Validation](2)
 _forests = Shelf[Evaluation]()
@@ -57,8 +58,8 @@ def forest(document: Document) -> Work[Json]:
 
     def make() -> Work[Evaluation]:
         fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
-        limits = dict.fromkeys(("max_depth", "max_leaves", "min_split", "min_leaf", "prune", "features_per_split"))
-        settings = replace(fit.settings, method="forest", **limits)  # type: ignore[arg-type]
+        limits: Json = dict.fromkeys(_LIMITS)
+        settings = replace(fit.settings, method="forest", **limits)
         work = evaluate(problem, settings, (yield from _test_problem(document, problem)))
         return (yield from part(work, "Growing and testing forests", 0, 1))
 

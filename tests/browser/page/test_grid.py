@@ -10,7 +10,7 @@ def test_a_head_shows_kind_and_blanks(app):
     expect(app.cell(-1, 0)).to_contain_text("Number")
     expect(app.cell(-1, 0)).to_contain_text("2 blanks")
     expect(app.cell(-1, 1)).to_contain_text("Date")
-    expect(app.cell(-1, 2)).to_contain_text("Category target")
+    expect(app.cell(-1, 2)).to_contain_text("target")
     expect(app.cell(2, 0)).to_have_attribute("title", "Read as a blank")
 
 
@@ -34,12 +34,16 @@ def test_a_classroom_table_is_typed_in(app):
     app.press("Open")
     app.press("Type in a table")
     expect(app.cell(0, 0)).to_be_visible()
-    lines = [line.split(",")[-5:] for line in TENNIS.splitlines()]
+    lines = [line.split(",") for line in TENNIS.splitlines()]
     app.press("Add a column")
     expect(app.grid).to_have_attribute("aria-colcount", "6")
     app.cell(0, 0).click()
     app.page.keyboard.press("ArrowUp")
-    app.page.keyboard.type("\t".join(cell for line in lines for cell in line), delay=5)
+    expect(app.message).to_be_empty()
+    for index, cell in enumerate(cell for line in lines for cell in line):
+        if index:
+            app.page.keyboard.press("Tab")
+        app.page.keyboard.type(cell)
     app.cell(-1, 0).click()
     app.shows("Outlook", "Humidity", "Wind")
     expect(app.grid).to_have_attribute("aria-rowcount", "15")

@@ -162,7 +162,9 @@ def test_frozen_browser_storage_opens(visitor, hosted):
             request.onupgradeneeded = () => {
                 for (const [name, records] of Object.entries(stores)) {
                     const store = request.result.createObjectStore(name, { keyPath: "id" });
-                    for (const each of records) store.put(each.bytes ? { ...each, bytes: new Uint8Array(each.bytes) } : each);
+                    for (const each of records) {
+                        store.put(each.bytes ? { ...each, bytes: new Uint8Array(each.bytes) } : each);
+                    }
                 }
             };
             request.onsuccess = () => resolve(request.result.close());

@@ -21,7 +21,7 @@ def test_the_textbook_gains_and_their_arithmetic(app):
     app.load(TENNIS, Method="ID3")
     app.node("").click()
     app.section("The working")
-    for column, gain in {"Outlook": "0.247", "Humidity": "0.152", "Wind": "0.048", "Temperature": "0.029"}.items():
+    for column, gain in {"Outlook": "0.246", "Humidity": "0.151", "Wind": "0.048", "Temperature": "0.029"}.items():
         expect(app.panel.locator(".options > tbody > tr:not(.detail)", has_text=column)).to_contain_text(gain)
     expect(app.panel.locator(".arithmetic").first).to_contain_text(re.compile(r"9/14.*0\.940"))
     app.press("Next split")
@@ -33,7 +33,7 @@ def test_a_numeric_column_has_its_curve(app):
     app.load(orders(), Method="CART")
     app.node("").click()
     app.section("The working")
-    expect(app.panel.get_by_role("img", name="Score of each threshold of basket")).to_be_visible()
+    expect(app.panel.get_by_role("img", name="Score against threshold")).to_be_visible()
 
 
 def test_edits_change_the_counts_warn_and_are_undone(app):

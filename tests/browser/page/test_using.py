@@ -36,7 +36,8 @@ def test_pasted_rows_come_back_with_probability_and_rule(app):
 
 
 def test_the_dict_is_seen_and_copied(app):
-    app.load(TENNIS, Method="Purest branch")
+    days = "\n".join(f"D{day},{line}" for day, line in enumerate(TENNIS.splitlines()))
+    app.load(days, Method="Purest branch")
     app.export("Python dict")
     expect(app.page.get_by_test_id("exported")).to_have_text(TENNIS_DICT)
     assert app.copied("Copy").strip() == TENNIS_DICT
@@ -80,7 +81,7 @@ def test_a_pasted_dict_is_completed_from_the_table(app):
 
 def test_a_pasted_tree_stands_alone_until_its_table_follows(visitor, hosted):
     app = visitor().visit(hosted.url)
-    app.paste("|0 < 1.5| |leaf| ^ |leaf|")
+    app.paste("|0: 1.5| |leaf| ^ |leaf|")
     app.shows("column 0")
     app.paste("size,kind\n1,ant\n1,ant\n2,bee\n3,bee\n4,wasp")
     app.press("Complete that tree")
