@@ -11,6 +11,8 @@ from pastetree.tree import LEAF, Split, ThresholdSplit, Tree
 UNNAMED = -1  # The branch of a category that is in none of a split's groups.
 # Rows go down together in blocks that stay in the cache: at most this many rows, and this many cells.
 BLOCK_ROWS, BLOCK_CELLS = 1 << 13, 1 << 21
+# What a row needs of its node. It is fetched as one number of that size, which is quicker than fetching three.
+_STEP = np.dtype([("threshold", np.float64), ("column_start", np.int32), ("first_child", np.int32)])
 
 
 def branches(split: Split, values: Values) -> Integers:
@@ -28,7 +30,7 @@ def branches(split: Split, values: Values) -> Integers:
 def route(tree: Tree, columns: Sequence[Values], n_rows: int) -> Integers:
     """The leaf that each row reaches. `columns` has one array for each of the schema's inputs."""
     leaves = np.empty(n_rows, dtype=np.intp)
-    for _, rows, reached in _descents([tree], columns, n_rows):
+    for _, rows, reached in descents([tree], columns, n_rows):
         leaves[rows] = reached
     return leaves
 
@@ -46,7 +48,7 @@ def mean_value(trees: Sequence[Tree], columns: Sequence[Values], n_rows: int) ->
     """Rows x classes of probabilities, or rows x 1 of numbers, averaged over the trees."""
     total = np.zeros((n_rows, trees[0].value.shape[1]))
     share = 0.5 ** (len(trees) - 1).bit_length()  # A power of two loses nothing, and keeps the sum from overflowing.
-    for tree, rows, leaves in _descents(trees, columns, n_rows):
+    for tree, rows, leaves in descents(trees, columns, n_rows):
         total[rows] += tree.value.take(leaves, axis=0) * share
     total /= len(trees) * share
     return total
@@ -93,8 +95,10 @@ class GroupTable:
         return np.where(self._keys[place] == keys, self._branch[place], UNNAMED)
 
 
-def _descents(trees: Sequence[Tree], columns: Sequence[Values], n_rows: int) -> Iterator[tuple[Tree, slice, Integers]]:
-    """For each block of rows and each tree, the leaves that the rows reach."""
+def descents(
+    trees: Sequence[Tree], columns: Sequence[Values], n_rows: int, wanted: Sequence[Flags] | None = None
+) -> Iterator[tuple[Tree, slice | Integers, Integers]]:
+    """For each block of rows and each tree: the tree, the rows or those that it has `wanted`, and their leaves."""
     used = used_inputs(trees)
     size = max(1, min(n_rows, BLOCK_ROWS, BLOCK_CELLS // max(len(used), 1)))
     cells = np.zeros((max(len(used), 1), size))
@@ -106,8 +110,9 @@ def _descents(trees: Sequence[Tree], columns: Sequence[Values], n_rows: int) -> 
         for line, column in zip(cells, used, strict=False):
             line[: rows.stop - start] = columns[column][rows]
         has_blanks = bool(np.isnan(cells).any())
-        for tree, router in zip(trees, routers, strict=True):
-            yield tree, rows, router.descend(cells.ravel(), rows.stop - start, has_blanks)
+        for index, (tree, router) in enumerate(zip(trees, routers, strict=True)):
+            places = np.arange(rows.stop - start) if wanted is None else wanted[index][rows].nonzero()[0]
+            yield tree, rows if wanted is None else start + places, router.descend(cells.ravel(), places, has_blanks)
 
 
 class _Router:
@@ -115,30 +120,34 @@ class _Router:
 
     def __init__(self, tree: Tree, column_start: Integers) -> None:
         self._is_split = tree.column != LEAF
-        self._column_start = column_start[tree.column]
-        self._threshold = tree.threshold
+        steps = np.empty(len(tree), dtype=_STEP)
+        steps["threshold"], steps["column_start"] = tree.threshold, column_start[tree.column]
         # A leaf leads back to itself, so rows that have arrived need not be set apart at every level.
-        self._first_child = np.where(self._is_split, tree.first_child, np.arange(len(tree))).astype(np.intp)
+        steps["first_child"] = np.where(self._is_split, tree.first_child, np.arange(len(tree)))
+        self._steps = steps.view(np.complex128)
         self._otherwise = np.where(self._is_split, tree.otherwise, 0)
         self._groups = None
         if (self._is_split & np.isnan(tree.threshold)).any():
             self._groups = GroupTable(len(tree), tree.group_node, tree.group_code, tree.group_branch)
 
-    def descend(self, cells: Floats, n_rows: int, has_blanks: bool) -> Integers:
-        leaves = np.zeros(n_rows, dtype=np.intp)
-        rows, nodes = np.arange(n_rows), leaves.copy()
+    def descend(self, cells: Floats, places: Integers, has_blanks: bool) -> Integers:
+        """The leaves of the rows at those places in the block."""
+        leaves = np.zeros(len(places), dtype=np.intp)
+        rows, nodes = np.arange(len(places)), leaves.copy()
         while len(rows):
             for _ in range(4):
-                nodes = self._first_child[nodes] + self._branches(
-                    nodes, cells[self._column_start[nodes] + rows], has_blanks
-                )
+                step = self._steps[nodes].view(_STEP)
+                values = cells[step["column_start"] + places]
+                nodes = self._branches(nodes, values, step["threshold"], has_blanks) + step["first_child"]
             leaves[rows] = nodes
-            going = self._is_split[nodes].nonzero()[0]
-            rows, nodes = rows[going], nodes[going]
+            going = self._is_split[nodes]
+            if np.count_nonzero(going) < 0.8 * len(rows):  # Setting rows apart costs as much as a level.
+                kept = going.nonzero()[0]
+                rows, nodes, places = rows[kept], nodes[kept], places[kept]
         return leaves
 
-    def _branches(self, nodes: Integers, values: Floats, has_blanks: bool) -> Integers:
-        branch = (values >= self._threshold[nodes]).astype(np.intp)
+    def _branches(self, nodes: Integers, values: Floats, thresholds: Floats, has_blanks: bool) -> Integers:
+        branch = (values >= thresholds).view(np.int8).astype(np.intp)
         if has_blanks:
             blank = np.isnan(values).nonzero()[0]
             branch[blank] = self._otherwise[nodes[blank]]

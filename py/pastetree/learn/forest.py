@@ -14,12 +14,13 @@ from pastetree.learn.criteria import variance
 from pastetree.learn.parallel import run_jobs
 from pastetree.learn.problem import Problem
 from pastetree.progress import Progress, Work, part
-from pastetree.routing import route
+from pastetree.routing import descents
 from pastetree.settings import Settings
 from pastetree.tree import Tree
 
 STAGE = "Growing the forest"
 DEFAULT_TREES = 100
+_TREES_A_PASS = 5  # Trees that share one pass over the table for the out-of-bag score.
 
 
 def default_features_per_split(problem: Problem) -> int:
@@ -59,13 +60,13 @@ def _grow_trees(problem: Problem, settings: Settings, numbers: range) -> Work[li
 def _out_of_bag(problem: Problem, settings: Settings, trees: tuple[Tree, ...]) -> Work[float | None]:
     """Accuracy or R² when each row is predicted by the trees that did not see it. None if that cannot be told."""
     total, votes = np.zeros((len(problem), trees[0].value.shape[1])), np.zeros(len(problem))
-    for number, tree in enumerate(trees):
-        unseen = (bootstrap(problem, settings, number) == 0).nonzero()[0]
-        for rows in np.array_split(unseen, 1 + len(unseen) // (1 << 15)):
-            yield Progress(STAGE, number / len(trees))
-            leaves = route(tree, [column[rows] for column in problem.columns], len(rows))
-            total[rows] += tree.value[leaves] / len(trees)
-        votes[unseen] += 1
+    for start in range(0, len(trees), _TREES_A_PASS):
+        some = trees[start : start + _TREES_A_PASS]
+        unseen = [bootstrap(problem, settings, start + index) == 0 for index in range(len(some))]
+        for tree, rows, leaves in descents(some, problem.columns, len(problem), unseen):
+            yield Progress(STAGE, start / len(trees))
+            total[rows] = total.take(rows, axis=0) + tree.value.take(leaves, axis=0) / len(trees)
+        votes += np.sum(unseen, axis=0)
     scored = votes.nonzero()[0]
     if not len(scored):
         return None

@@ -28,6 +28,19 @@ class Amounts:
         """The weight, wherever it is held. None: one each."""
         return self.count if self.weight is None else self.weight
 
+    @property
+    def answer(self) -> Integers:
+        """The signal or the label, whichever there is."""
+        answer = self.label if self.signal is None else self.signal
+        assert answer is not None
+        return answer
+
+    def like(self, count: Integers | None, answer: Integers) -> "Amounts":
+        """Unweighted amounts of the same form as these."""
+        if self.label is None:
+            return Amounts(count, None, answer, None)
+        return Amounts(count, None, None, answer.astype(self.label.dtype))
+
     def take(self, items: Integers | None) -> "Amounts":
         """Indexes each part. As in NumPy, None adds an axis, and so gives all items as one line."""
         parts = (self.count, self.weight, self.signal, self.label)
@@ -48,8 +61,7 @@ class Totals:
         )
 
 
-def add_up(segments: Segments, amounts: Amounts) -> Totals:
-    count = count_rows(segments, amounts.count)
+def add_up(segments: Segments, amounts: Amounts, count: Integers) -> Totals:
     weight = count if amounts.weight is None else segments.total(amounts.weight)
     return Totals(count, weight, None if amounts.signal is None else segments.total(amounts.signal))
 

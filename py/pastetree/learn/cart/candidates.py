@@ -12,7 +12,7 @@ from pastetree.learn.cart.level import Measured, measure, roots
 from pastetree.learn.cart.ordered import sort_afresh
 from pastetree.learn.cart.questions import midpoints, questions
 from pastetree.learn.cart.ranks import Ranks, rank_columns
-from pastetree.learn.cart.search import EveryColumn, look_up, rules_for
+from pastetree.learn.cart.search import EveryColumn, rules_for
 from pastetree.learn.cart.segments import blocks, last_of_run
 from pastetree.learn.problem import Problem
 from pastetree.progress import finish
@@ -51,8 +51,8 @@ def threshold_gains(problem: Problem, rows: Integers, column: int, settings: Set
     node = replace(problem, columns=(problem.columns[column],)).subset(rows)
     ranks, measured = _as_root(node, settings)
     scanner, lines = measured.scanner, np.arange(ranks.spare_line)[:, None]
-    ordered = sort_afresh(scanner.segments, *look_up(ranks, measured.level, lines))
-    gains = scanner.gains(scanner.amounts.take(ordered.entries), last_of_run(ordered.codes))
+    ordered = sort_afresh(scanner, ranks.look_up(measured.level, lines), ranks.limit(lines))
+    gains = scanner.gains(ordered.amounts, last_of_run(ordered.codes))
     best_after_code = np.full(ranks.n_codes[0], BARRED)
     np.maximum.at(best_after_code, ordered.codes.ravel(), gains.ravel())
     low = (best_after_code[1 : ranks.blank_code[0] - 1] > BARRED).nonzero()[0] + 1
@@ -62,7 +62,7 @@ def threshold_gains(problem: Problem, rows: Integers, column: int, settings: Set
 
 def _as_root(node: Problem, settings: Settings, chance_penalty: float = 0.0) -> tuple[Ranks, Measured]:
     rules = rules_for(node, settings, chance_penalty)
-    return finish(rank_columns(node)), measure(node, rules, roots(len(node), [None]))
+    return finish(rank_columns(node)), measure(node, rules, roots(node, [None]))
 
 
 def _ranked(offers: Offers, ranks: Ranks, tolerance: float) -> Offers:

@@ -79,13 +79,14 @@ class Contest:
         """Offers thresholds. The scanned segments, line after line, are the slots x nodes of `lines`."""
         best = scanner.best(gains).reshape(lines.shape)
         slot, node = self.contenders(best)
+        if not len(node):
+            return
         gain = best[slot, node]
         scanned_line, segment = np.divmod(slot * lines.shape[1] + node, len(scanner.segments))
-        stretches, positions = scanner.segments.pick(segment)
-        if len(gains) > 1:
-            positions += stretches.spread(scanned_line * gains.shape[1])
+        stretches = Segments(scanner.segments.sizes[segment])
+        positions = stretches.count_from(scanned_line * gains.shape[1] + scanner.segments.starts[segment])
         cut = positions[first_tied(stretches, gains.ravel()[positions], gain - self.tolerance[node])]
-        self.offers.append(Offers(node, lines[slot, node], gain, codes.ravel()[cut[:, None] + (0, 1)]))
+        self.offers.append(Offers(node, lines[slot, node], gain, codes.reshape(-1)[cut[:, None] + (0, 1)]))
 
     def winners(self) -> Offers:
         """One offer for each node that has any, in the nodes' order."""

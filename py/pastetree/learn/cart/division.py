@@ -23,23 +23,23 @@ class Division:
 def divide(ranks: Ranks, measured: Measured, splits: Offers) -> Division:
     """Takes at most one split for each node."""
     level, nodes = measured.level, measured.level.nodes
-    line, low = np.full(len(level), ranks.spare_line), np.zeros(len(level), dtype=np.int32)
+    line, low = np.full(len(level), ranks.spare_line), np.zeros(len(level), dtype=ranks.codes.dtype)
     line[splits.node], low[splits.node] = splits.line, splits.gap[:, 0]
-    codes = ranks.look_up(nodes.spread(ranks.start(line)), level.rows)
+    codes = ranks.look_up(level, line[None])[0]
     goes_right = codes > nodes.spread(low)
     if len(splits.group_offer):
         table = GroupTable(len(level), splits.node[splits.group_offer], splits.group_code, splits.group_branch)
         entries = nodes.spread(table.has_groups).nonzero()[0]
         goes_right[entries] = table.branch(nodes.owner[entries], codes[entries]) > 0
 
-    right, mass = goes_right.astype(np.int64), measured.scanner.amounts.mass
+    right, mass = goes_right.view(np.int8).astype(np.int64), measured.scanner.amounts.mass
     n_right = nodes.total(right)
     right_weight = n_right if mass is None else nodes.total(mass * right)
     # Weights that differ only by rounding are tied, and a tie goes left.
     otherwise = (right_weight / measured.scanner.totals.weight > 0.5 + 1e-10).astype(np.int32)
     saw_blanks = np.zeros(len(level), dtype=bool)
     if ranks.has_blanks:
-        blank = (codes == nodes.spread(np.append(ranks.blank_code, -1)[line])).nonzero()[0]
+        blank = (codes == nodes.spread(np.append(ranks.blank_code, -1).astype(codes.dtype)[line])).nonzero()[0]
         holder = nodes.owner[blank]
         saw_blanks[holder], otherwise[holder] = True, goes_right[blank]
     return Division(goes_right, n_right[splits.node], otherwise[splits.node], saw_blanks[splits.node])

@@ -11,9 +11,10 @@ import numpy as np
 from pastetree.arrays import Flags, Floats, Integers, Values
 from pastetree.learn.cart.amounts import Amounts, Totals
 from pastetree.learn.cart.segments import Segments, last_of_run
-from pastetree.learn.cart.sorting import stable_order
+from pastetree.learn.cart.sorting import flattened
 
 BARRED = -np.inf  # The gain of a cut that may not be made.
+_TINY = 2.0**-64  # Added to a whole number, it changes only zero, and so lets a cut with an empty side be divided by.
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,26 @@ class Rules:
 
     def purity(self, terms: Floats, weight: Values) -> Floats:
         """Weight times impurity, negated, but for a part that is the same for every split."""
-        purity: Floats = terms - self.term(weight) if self.entropy else terms / np.maximum(weight, 1)
+        purity: Floats = terms - self.term(weight) if self.entropy else terms / (weight + _TINY)
         return purity
 
 
-def signal_gain(left_signal: Integers, left_weight: Floats, mean: Floats, weight: Floats) -> Floats:
-    """The fall in squared error, given the sums on the left and the node's mean and weight."""
-    gain = left_signal.astype(np.float64)
-    gain -= left_weight * mean
-    gain *= gain
-    gain *= weight / (left_weight * np.maximum(weight - left_weight, 1))
-    return gain
+class Sides:
+    """What the fall in squared error takes from the weights on the two sides of each cut, and the node's mean."""
+
+    def __init__(self, left_weight: Floats, weight: Floats, mean: Floats) -> None:
+        self._expected = left_weight * mean
+        both = weight - left_weight
+        both *= left_weight
+        both += _TINY
+        self._factor = np.divide(weight, both, out=both)
+
+    def gains(self, left_signal: Values) -> Floats:
+        gains = left_signal.astype(np.float64)
+        gains -= self._expected
+        gains *= gains
+        gains *= self._factor
+        return gains
 
 
 class Scanner:
@@ -62,11 +72,13 @@ class Scanner:
         """Lines x positions: the gain of cutting after each item. `cuttable` says where the next item differs."""
         left_count = self._place if lines.count is None else _running(lines.count, self._count_carried)
         left_weight = left_count if lines.weight is None else _running(lines.weight, self._weight_carried)
-        gains = (
-            self._class_gains(lines, left_weight) if lines.signal is None else self._signal_gains(lines, left_weight)
-        )
+        if lines.signal is None:
+            gains = self._class_gains(lines, left_weight)
+        else:
+            sides = self._unit_sides if lines.mass is None else self._sides(left_weight)
+            gains = sides.gains(_running(lines.signal, self._signal_carried))
         if self.rules.min_leaf > 1:
-            roomy = (left_count >= self.rules.min_leaf) & (left_count <= self._most_on_left)
+            roomy = self._unit_roomy if lines.count is None else self._roomy(left_count)
             cuttable = roomy if cuttable is None else roomy & cuttable
         if cuttable is not None:
             gains = np.where(cuttable, gains, BARRED)
@@ -79,19 +91,28 @@ class Scanner:
         return self.segments.highest(gains.view(np.int64)).view(np.float64)
 
     @cached_property
+    def has_small_amounts(self) -> bool:
+        """Whether the items are unweighted rows of classes, each with a count of its copies, all within 16 bits."""
+        count = self.amounts.count
+        if count is None or self.amounts.weight is not None or not self.rules.n_classes:
+            return False
+        return bool(count.max(initial=self.rules.n_classes) <= np.iinfo(np.int16).max)
+
+    @cached_property
     def purity(self) -> Floats:
         """Of each segment as a whole, where gains go by class."""
         return self.rules.purity(self._terms / self._term_scale, self.totals.weight)
 
-    def _signal_gains(self, lines: Amounts, left_weight: Integers) -> Floats:
-        assert lines.signal is not None
-        left_signal = _running(lines.signal, self._signal_carried)
-        return signal_gain(left_signal, left_weight.astype(np.float64), self._mean, self._weight)
+    def _sides(self, left_weight: Integers) -> Sides:
+        return Sides(left_weight.astype(np.float64), self._weight, self._mean)
+
+    def _roomy(self, left_count: Integers) -> Flags:
+        return (left_count >= self.rules.min_leaf) & (left_count <= self._most_on_left)
 
     def _class_gains(self, lines: Amounts, left_weight: Integers) -> Floats:
         """Moving an item across changes only its own class's term, so many classes cost no more than few."""
         assert lines.label is not None
-        by_class = stable_order([lines.label])
+        by_class = flattened(lines.label.argsort(kind="stable"))
         steps = self._unit_steps if lines.mass is None else self._steps(lines.mass.ravel()[by_class])
         left, right = np.empty(by_class.shape, dtype=np.int64), np.empty(by_class.shape, dtype=np.int64)
         left.ravel()[by_class], right.ravel()[by_class] = steps
@@ -105,7 +126,7 @@ class Scanner:
     def _steps(self, weight: Integers) -> tuple[Integers, Integers]:
         """How the terms on the left and on the right change as each item moves left, in order of class."""
         carried, run_weight, scale = self._run_constants
-        left = weight.cumsum(axis=-1) - carried
+        left = _running(weight, carried)
         right = run_weight - left
         return (
             self._whole_term(left, scale) - self._whole_term(left - weight, scale),
@@ -132,6 +153,14 @@ class Scanner:
         return runs.carried(weight), runs.spread(weight), runs.spread(self._term_scale[segment])
 
     @cached_property
+    def _unit_sides(self) -> Sides:
+        return self._sides(self._place)
+
+    @cached_property
+    def _unit_roomy(self) -> Flags:
+        return self._roomy(self._place)
+
+    @cached_property
     def _unit_steps(self) -> tuple[Integers, Integers]:
         return self._steps(np.ones(self.segments.length, dtype=np.int64))
 
@@ -154,7 +183,7 @@ class Scanner:
 
     @cached_property
     def _place(self) -> Integers:
-        return np.arange(1, self.segments.length + 1) - self.segments.spread(self.segments.starts)
+        return self.segments.count_from(np.ones(len(self.segments), dtype=np.intp))
 
     @cached_property
     def _most_on_left(self) -> Integers:
@@ -185,6 +214,6 @@ class Scanner:
 
 def _running(amounts: Integers, carried: Integers) -> Integers:
     """The running sum within each segment."""
-    running = amounts.cumsum(axis=-1)
+    running = amounts.cumsum(axis=-1, dtype=np.int64)
     running -= carried
     return running

@@ -15,7 +15,6 @@ from pastetree.learn.cart.gains import BARRED
 from pastetree.learn.cart.histogram import Histogram
 from pastetree.learn.cart.orders import promising_orders
 from pastetree.learn.cart.segments import Segments, last_of_run
-from pastetree.learn.cart.sorting import stable_order
 from pastetree.learn.cart.subsets import best_subsets, subset_batches
 
 SCORE_BITS = 40
@@ -63,8 +62,7 @@ def _best_cuts(histogram: Histogram, tolerance: Floats) -> tuple[Floats, Flags]:
     scanner = histogram.scanner
     segments = scanner.segments
     scores = (promising_orders(histogram) * (2.0**SCORE_BITS - 1)).astype(np.int64)
-    order = stable_order([segments.owner.astype(np.int64) << SCORE_BITS | scores])
-    heaps = order - np.arange(0, order.size, segments.length)[:, None]
+    heaps = (segments.owner.astype(np.int64) << SCORE_BITS | scores).argsort(kind="stable")
     cuttable = None if scanner.amounts.label is None else last_of_run(histogram.codes[heaps])
     gains = scanner.gains(scanner.amounts.take(heaps), cuttable)
 

@@ -1,7 +1,7 @@
 """Growing unpruned trees, many at once and a level at a time."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from pastetree.learn.cart.ordered import Moves
 from pastetree.learn.cart.ranks import Ranks, rank_columns
 from pastetree.learn.cart.record import Record
 from pastetree.learn.cart.search import EveryColumn, Pausing, rules_for, search_drawn_columns
+from pastetree.learn.cart.segments import Segments
 from pastetree.learn.problem import Problem
-from pastetree.progress import Progress, Work, part
+from pastetree.progress import Progress, Result, Work, part
 from pastetree.settings import Settings
 from pastetree.tree import Tree
 
@@ -47,9 +48,7 @@ def grow(
     for start in range(0, len(samples), size):
         batch = samples[start : start + size]
         run = _Run(problem, settings, rules, ranks, len(batch))
-        work = run.grow(
-            roots(len(problem), batch), root_keys(settings.seed, first_tree + start + np.arange(len(batch)))
-        )
+        work = run.grow(roots(problem, batch), root_keys(settings.seed, first_tree + start + np.arange(len(batch))))
         trees += yield from part(work, STAGE, max(sorted_at, start / len(samples)), (start + len(batch)) / len(samples))
     return trees
 
@@ -63,6 +62,7 @@ class _Frontier:
     tree: Integers
     keys: Keys  # For drawing columns.
     weakest_link: Floats  # The least priority among the splits above.
+    moves: Moves | None = None  # From the level before.
 
 
 class _Run:
@@ -70,62 +70,44 @@ class _Run:
 
     def __init__(self, problem: Problem, settings: Settings, rules: Rules, ranks: Ranks, n_trees: int) -> None:
         self.problem, self.settings, self.rules, self.ranks = problem, settings, rules, ranks
-        self.record = Record(n_trees)
+        self.record, self.every_column = Record(n_trees), EveryColumn(ranks)
         self.budget = None if settings.max_leaves is None else Budget(settings.max_leaves, n_trees)
         self.draws_columns = (settings.features_per_split or len(problem.columns)) < len(problem.columns)
         limits = [settings.max_depth, None if settings.max_leaves is None else settings.max_leaves - 1]
         self.max_depth = min((limit for limit in limits if limit is not None), default=len(problem))
 
     def grow(self, level: Level, keys: Keys) -> Work[list[Tree]]:
-        numbers = np.arange(len(level))
-        for done in self._grow_levels(_Frontier(level, numbers, numbers, keys, np.full(len(level), np.inf))):
-            yield Progress(STAGE, done)
+        numbers, depth = np.arange(len(level)), 0
+        frontier, _ = self._close_leaves(_Frontier(level, numbers, numbers, keys, np.full(len(level), np.inf)), depth)
+        while len(frontier.level):
+            in_leaves = 1 - len(frontier.level.rows) / len(level.rows)
+            done = max(depth / self.max_depth, (depth / (depth + 5) + in_leaves) / 2)
+            frontier = yield from _at(done, self._next_level(frontier, depth))
+            depth += 1
         grown = yield from _at(1.0, self.record.trees(self.problem, self.ranks))
         most = self.settings.max_leaves
         return [tree if most is None else spend(tree, priority, most) for tree, priority in grown]
 
-    def _grow_levels(self, frontier: _Frontier) -> Iterator[float]:
-        """Yields the share that is done."""
-        n_entries, depth = len(frontier.level.rows), 0
-        every_column, moves = EveryColumn(self.ranks), None
-        frontier, _ = self._close_leaves(frontier, depth)
-        while len(frontier.level):
-            done = max(depth / self.max_depth, (depth / (depth + 5) + 1 - len(frontier.level.rows) / n_entries) / 2)
-            measured = measure(self.problem, self.rules, frontier.level)
-            work = self._split_level(frontier, measured, every_column, moves, depth)
-            try:
-                while True:
-                    next(work)
-                    yield done
-            except StopIteration as end:
-                frontier, moves = end.value
-            depth += 1
-
-    def _split_level(
-        self, frontier: _Frontier, measured: Measured, every_column: EveryColumn, moves: Moves | None, depth: int
-    ) -> Pausing[tuple[_Frontier, Moves | None]]:
+    def _next_level(self, frontier: _Frontier, depth: int) -> Pausing[_Frontier]:
+        measured = measure(self.problem, self.rules, frontier.level)
         yield
-        splits = yield from self._find_splits(frontier, measured, every_column, moves)
+        splits = yield from self._find_splits(frontier, measured)
         splits, priority = self._within_budget(frontier, measured, splits)
         yield
-        born, entries = self._make_splits(frontier, measured, splits, priority)
+        born, origin = self._make_splits(frontier, measured, splits, priority)
         yield
         below, kept = self._close_leaves(born, depth + 1)
-        if self.draws_columns:
-            return below, None
-        n_left = int(kept.searchsorted(born.level.nodes.starts[len(splits)])) if len(splits) else 0
-        destination = np.full(len(frontier.level.rows), len(kept), dtype=np.int32)
-        destination[entries[kept]] = np.arange(len(kept), dtype=np.int32)
-        return below, Moves(destination, n_left, len(kept))
+        if self.draws_columns or not len(below.level):
+            return below
+        n_left = int(np.count_nonzero(kept[: born.level.nodes.starts[len(splits)]]))
+        return replace(below, moves=Moves(len(frontier.level.rows), origin[kept], n_left))
 
-    def _find_splits(
-        self, frontier: _Frontier, measured: Measured, every_column: EveryColumn, moves: Moves | None
-    ) -> Pausing[Offers]:
+    def _find_splits(self, frontier: _Frontier, measured: Measured) -> Pausing[Offers]:
         if self.draws_columns:
             count = self.settings.features_per_split or 1
             return (yield from search_drawn_columns(self.problem, self.ranks, measured, frontier.keys, count))
         contest = Contest(measured.tolerance)
-        yield from every_column.search(measured, moves, contest)
+        yield from self.every_column.search(measured, frontier.moves, contest)
         return contest.winners()
 
     def _within_budget(self, frontier: _Frontier, measured: Measured, splits: Offers) -> tuple[Offers, Floats]:
@@ -154,29 +136,30 @@ class _Run:
         weakest_link = np.minimum(frontier.weakest_link[both], np.concatenate([priority, priority]))
         return _Frontier(born, ids, frontier.tree[both], keys, weakest_link), entries
 
-    def _close_leaves(self, frontier: _Frontier, depth: int) -> tuple[_Frontier, Integers]:
-        """The nodes that may be split, and their entries. The others are recorded as leaves."""
+    def _close_leaves(self, frontier: _Frontier, depth: int) -> tuple[_Frontier, Flags]:
+        """The nodes that may be split, and which entries are theirs. The others are recorded as leaves."""
         level = frontier.level
         may_split = self._may_split(level, depth)
         leaves, rest = (~may_split).nonzero()[0], may_split.nonzero()[0]
         self.record.add_leaves(frontier.ids[leaves], level.pick(leaves))
-        nodes, entries = level.nodes.pick(rest)
+        kept = level.nodes.spread(may_split)
         parts = frontier.ids[rest], frontier.tree[rest], frontier.keys[rest], frontier.weakest_link[rest]
-        return _Frontier(level.take(nodes, entries), *parts), entries
+        return _Frontier(level.take(Segments(level.nodes.sizes[rest]), kept), *parts), kept
 
     def _may_split(self, level: Level, depth: int) -> Flags:
         if depth >= self.max_depth or not len(level):
             return np.zeros(len(level), dtype=bool)
-        target = self.problem.target[level.rows]
+        mixed = level.nodes.lowest(level.target) < level.nodes.highest(level.target)
         least = min(max(self.settings.min_split or 2, 2 * self.rules.min_leaf), 2**62)
-        may_split: Flags = (level.n_rows >= least) & (level.nodes.lowest(target) < level.nodes.highest(target))
+        may_split: Flags = (level.n_rows >= least) & mixed
         return may_split
 
 
-def _at(done: float, work: Pausing[list[tuple[Tree, Floats]]]) -> Work[list[tuple[Tree, Floats]]]:
+def _at(done: float, work: Pausing[Result]) -> Work[Result]:
     try:
         while True:
             next(work)
             yield Progress(STAGE, done)
     except StopIteration as end:
-        return end.value
+        result: Result = end.value
+        return result

@@ -47,11 +47,11 @@ def heap_up(level: Scanner, codes: Integers, n_codes: int) -> Histogram:
 
     # A key reads, from its high bits down: slot and node, code, class.
     within_slot = level.segments.owner.astype(key_type) << bits
-    keys = codes.astype(key_type, copy=False)
+    keys = codes.astype(key_type, order="C")
     if amounts.label is not None:
         within_slot += amounts.label.astype(key_type)
-        keys = keys << label_bits
-    keys = keys + within_slot
+        keys <<= label_bits
+    keys += within_slot
     keys += (np.arange(n_slots, dtype=key_type) * n_nodes << bits)[:, None]
 
     found, (count, weight, signal) = sum_by_key(keys, n_cells, amounts.count, amounts.weight, amounts.signal)
@@ -71,7 +71,7 @@ def sum_by_key(
         distinct, cells = np.unique(cells, return_inverse=True)
 
     def add(amount: Integers | None) -> Integers:
-        return np.bincount(cells, None if amount is None else np.tile(amount.astype(np.float64), len(keys)))
+        return np.bincount(cells, None if amount is None else np.full(keys.shape, amount, np.float64).ravel())
 
     counts = add(count)
     filled = (counts > 0).nonzero()[0]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pastetree.arrays import Floats, Integers
+from pastetree.arrays import Flags, Floats, Integers, Values
 from pastetree.learn.cart.amounts import (
     EXACT_BITS,
     Amounts,
@@ -27,6 +27,7 @@ class Level:
 
     nodes: Segments
     rows: Integers  # Of each entry.
+    target: Values  # Of each entry's row.
     copies: Integers | None  # How often each entry's row was drawn. None: once.
 
     def __len__(self) -> int:
@@ -36,20 +37,22 @@ class Level:
     def n_rows(self) -> Integers:
         return count_rows(self.nodes, self.copies)
 
-    def take(self, nodes: Segments, entries: Integers) -> "Level":
-        return Level(nodes, self.rows[entries], None if self.copies is None else self.copies[entries])
+    def take(self, nodes: Segments, entries: Integers | Flags) -> "Level":
+        copies = None if self.copies is None else self.copies[entries]
+        return Level(nodes, self.rows[entries], self.target[entries], copies)
 
     def pick(self, nodes: Integers) -> "Level":
         return self.take(*self.nodes.pick(nodes))
 
 
-def roots(n_rows: int, samples: Sequence[Integers | None]) -> Level:
+def roots(problem: Problem, samples: Sequence[Integers | None]) -> Level:
     """A node for each sample."""
-    drawn = [np.ones(n_rows, dtype=np.int8) if sample is None else sample for sample in samples]
-    rows = [sample.nonzero()[0] for sample in drawn]
+    drawn = [np.ones(len(problem), dtype=np.int8) if sample is None else sample for sample in samples]
+    rows = [(sample > 0).nonzero()[0] for sample in drawn]
     copies = np.concatenate([sample[used] for sample, used in zip(drawn, rows, strict=True)])
     nodes = Segments(np.array([len(used) for used in rows]))
-    return Level(nodes, np.concatenate(rows), copies.astype(np.int64) if copies.max() > 1 else None)
+    entries = np.concatenate(rows)
+    return Level(nodes, entries, problem.target[entries], copies.astype(np.int64) if copies.max() > 1 else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,7 @@ class Measured:
 
 
 def measure(problem: Problem, rules: Rules, level: Level) -> Measured:
-    nodes, target = level.nodes, problem.target[level.rows]
+    nodes, target = level.nodes, level.target
     weight, weight_exponent = None, np.zeros(len(level), dtype=np.int32)
     if problem.split_weights is not None:
         weight, weight_exponent = whole_weights(nodes, problem.split_weights[level.rows], level.n_rows)
@@ -102,7 +105,7 @@ def _scanner(
         weight = None if weight is None else weight * level.copies
         signal = None if signal is None else signal * level.copies
     amounts = Amounts(level.copies, weight, signal, label)
-    return Scanner(rules, level.nodes, amounts, add_up(level.nodes, amounts))
+    return Scanner(rules, level.nodes, amounts, add_up(level.nodes, amounts, level.n_rows))
 
 
 def _squared_error(scanner: Scanner, target: Floats) -> Floats:

@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
 from pastetree.arrays import Floats, Integers
+from pastetree.learn.cart.level import Level
 from pastetree.learn.cart.segments import blocks, last_of_run
-from pastetree.learn.cart.sorting import number_order
+from pastetree.learn.cart.sorting import flattened, number_order
 from pastetree.learn.problem import Problem
 from pastetree.progress import Progress, Work
 from pastetree.table import BLANK, blanks
 
-# A column of numbers with no more distinct values than this is quicker to count than to keep sorted.
-FEW_VALUES = 32
+# A column of numbers is quicker to count than to keep sorted if it has few distinct values: up to the first number
+# here, or up to the second where each value has this many rows.
+FEW_VALUES, ROWS_A_VALUE = (14, 254), 100
 
 
 class Search(IntEnum):
@@ -44,13 +47,33 @@ class Ranks:
     def spare_line(self) -> int:
         return len(self.column)
 
-    def look_up(self, line_starts: Integers, rows: Integers) -> Integers:
-        """The rows' codes. A line starts at its number times the number of rows."""
-        return self.codes.ravel()[line_starts + rows]
+    @cached_property
+    def unsorted(self) -> dict[Search, tuple[Integers, Integers]]:
+        """For each search by histogram, its lines x 1 and their codes as rows x lines, to fetch a row's at once."""
+        narrow_first = self.n_codes[:-1].argsort(kind="stable")  # A block's histogram is as wide as its widest line.
+        found = {}
+        for search in (Search.COUNTED, Search.GROUPED):
+            if len(lines := narrow_first[self.search[narrow_first] == search]):
+                by_row = np.empty((self.codes.shape[1], len(lines)), dtype=np.min_scalar_type(self.limit(lines) - 1))
+                for place, line in enumerate(lines):
+                    by_row[:, place] = self.codes[line]
+                found[search] = lines[:, None], by_row
+        return found
 
-    def start(self, lines: Integers) -> Integers:
-        start: Integers = lines * self.codes.shape[1]
-        return start
+    @cached_property
+    def search_when_drawn(self) -> Integers:
+        """Of each line, and -1 for the spare. Every search pads its nodes' lists of lines, so numbers share one."""
+        for_numbers = Search.SORTED if Search.SORTED in self.search else Search.COUNTED
+        return np.append(np.where(self.search == Search.GROUPED, Search.GROUPED, for_numbers), -1)
+
+    def look_up(self, level: Level, lines: Integers) -> Integers:
+        """The codes of slots x entries. `lines` is slots x nodes, or slots x 1 where all nodes have the same."""
+        starts = lines * self.codes.shape[1]
+        return self.codes.ravel()[(starts if lines.shape[1] == 1 else level.nodes.spread(starts)) + level.rows]
+
+    def limit(self, lines: Integers) -> int:
+        """A number above all the lines' codes."""
+        return int(self.n_codes[lines].max(initial=2))
 
     def numbers(self, problem: Problem, lines: Integers, codes: Integers) -> Floats:
         """The numbers for which codes stand, with NaN for a blank. `codes` has a row for each of `lines`."""
@@ -70,10 +93,10 @@ def rank_columns(problem: Problem) -> Work[Ranks]:
     with_blanks = np.array([blanks(values).any() for values in columns], dtype=bool)
     n_lines = 1 + (numeric & with_blanks).astype(np.intp)
     first_line = np.concatenate([np.zeros(1, dtype=np.intp), n_lines.cumsum()])
-    codes = np.zeros((first_line[-1] + 1, len(problem)), dtype=np.int32)
-    n_values = np.zeros(len(columns), dtype=np.intp)
+    n_values = np.array([0 if values.dtype.kind == "f" else values.max() + 1 for values in columns], dtype=np.intp)
+    narrow = n_values.max(initial=len(problem)) < np.iinfo(np.int16).max  # More of the codes then stay in the cache.
+    codes = np.zeros((first_line[-1] + 1, len(problem)), dtype=np.int16 if narrow else np.int32)
     for index in np.flatnonzero(~numeric):
-        n_values[index] = columns[index].max() + 1
         codes[first_line[index]] = np.where(columns[index] == BLANK, n_values[index], columns[index]) + 1
     numbers = np.flatnonzero(numeric)
     for block in blocks(len(numbers), len(problem)):
@@ -85,17 +108,19 @@ def rank_columns(problem: Problem) -> Work[Ranks]:
     for line in first_line[:-1][n_lines == 2]:
         codes[line + 1] = np.where(codes[line] == blank_code[line], 0, codes[line])
         blank_code[line + 1] = 0
-    search = np.where(numeric, np.where(n_values > FEW_VALUES, Search.SORTED, Search.COUNTED), Search.GROUPED)
+    few = np.clip(len(problem) // ROWS_A_VALUE, *FEW_VALUES)
+    search = np.where(numeric, np.where(n_values > few, Search.SORTED, Search.COUNTED), Search.GROUPED)
     n_codes = np.append((n_values + 1 + with_blanks)[column], 1)
     return Ranks(codes, column, search[column], n_codes, blank_code, first_line, bool(with_blanks.any()))
 
 
 def _rank(values: Floats) -> tuple[Integers, Integers]:
     """The codes of lines of numbers, and how many distinct numbers each line has."""
-    order = number_order(values)
+    order = flattened(number_order(values))
     ascending = values.ravel()[order]
     last = last_of_run(ascending) & (ascending == ascending)
-    passed = last.cumsum(axis=1, dtype=np.int32)
+    steps = last.view(np.int8).astype(np.int32)
+    passed = steps.cumsum(axis=1, dtype=np.int32)
     codes = np.empty(values.size, dtype=np.int32)
-    codes[order] = passed - last + 1
+    codes[order] = passed - steps + 1
     return codes.reshape(values.shape), passed[:, -1]

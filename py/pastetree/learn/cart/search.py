@@ -11,7 +11,7 @@ from pastetree.learn.cart.draws import Keys, draw_columns
 from pastetree.learn.cart.gains import Rules
 from pastetree.learn.cart.groups import enter_groups
 from pastetree.learn.cart.histogram import heap_up
-from pastetree.learn.cart.level import Level, Measured, measure
+from pastetree.learn.cart.level import Measured, measure
 from pastetree.learn.cart.ordered import Moves, Ordered, Presorted, sort_afresh
 from pastetree.learn.cart.ranks import Ranks, Search
 from pastetree.learn.cart.segments import blocks, last_of_run
@@ -33,26 +33,29 @@ class EveryColumn:
 
     def __init__(self, ranks: Ranks) -> None:
         self._ranks = ranks
-        narrow_first = ranks.n_codes[:-1].argsort(kind="stable")  # A block's histogram is as wide as its widest line.
-        self._lines = {search: narrow_first[ranks.search[narrow_first] == search, None] for search in Search}
         self._presorted: Presorted | None = None
 
     def search(self, measured: Measured, moves: Moves | None, contest: Contest) -> Iterator[None]:
         """`moves` leads here from the level before, and is None at the roots."""
-        level, lines = measured.level, self._lines[Search.SORTED]
+        yield from self._search_sorted(measured, moves, contest)
+        for search, (lines, codes_by_row) in self._ranks.unsorted.items():
+            codes = codes_by_row.take(measured.level.rows, axis=0).T
+            for block in blocks(len(lines), len(measured.level.rows)):
+                yield from _enter_heaped(contest, measured, search, codes[block], lines[block], self._ranks)
+
+    def _search_sorted(self, measured: Measured, moves: Moves | None, contest: Contest) -> Iterator[None]:
+        ranks, level = self._ranks, measured.level
+        lines = (ranks.search == Search.SORTED).nonzero()[0][:, None]
         if self._presorted is None:
-            self._presorted = Presorted(len(lines), len(level.rows))
-        for block in blocks(len(lines), len(level.rows if moves is None else moves.destination)):
+            self._presorted = Presorted(measured.scanner, len(lines), ranks.limit(lines))
+        for block in blocks(len(lines), len(level.rows) if moves is None else moves.n_before):
             if moves is None:
-                ordered = sort_afresh(level.nodes, *look_up(self._ranks, level, lines[block]))
-                self._presorted.store(block, ordered)
+                self._presorted.sort(block, ranks.look_up(level, lines[block]), ranks.limit(lines[block]))
             else:
-                ordered = self._presorted.follow(block, moves)
+                self._presorted.follow(block, moves)
             yield
-            _enter_ordered(contest, measured, ordered, lines[block])
+            _enter_ordered(contest, measured, self._presorted.read(block, measured.scanner), lines[block])
             yield
-        for search in (Search.COUNTED, Search.GROUPED):
-            yield from _search_lines(self._ranks, measured, search, self._lines[search], contest)
 
 
 def search_drawn_columns(problem: Problem, ranks: Ranks, measured: Measured, keys: Keys, count: int) -> Pausing[Offers]:
@@ -63,7 +66,9 @@ def search_drawn_columns(problem: Problem, ranks: Ranks, measured: Measured, key
         columns = draw_columns(keys[nodes], n_columns, min(tried + max(count, tried // 2), n_columns))[tried:]
         contest = Contest(measured.tolerance)
         for search, lines in _lines_of(ranks, columns):
-            yield from _search_lines(ranks, measured, search, lines, contest)
+            # Any line is as likely to win as the next, so larger blocks spare the making of offers that then lose.
+            for block in blocks(len(lines), len(measured.level.rows) // 4):
+                yield from _enter_drawn(contest, measured, search, lines[block], ranks)
         winners = contest.winners()
         found.append(replace(winners, node=nodes[winners.node]))
         nodes, tried = np.delete(nodes, winners.node), tried + len(columns)
@@ -73,19 +78,12 @@ def search_drawn_columns(problem: Problem, ranks: Ranks, measured: Measured, key
         measured = measure(problem, rules, level.pick(nodes))
 
 
-def look_up(ranks: Ranks, level: Level, lines: Integers) -> tuple[Integers, int]:
-    """The codes of slots x entries, and a number above them all. `lines` is slots x nodes, or slots x 1."""
-    starts = ranks.start(lines)
-    codes = ranks.look_up(starts if lines.shape[1] == 1 else level.nodes.spread(starts), level.rows)
-    return codes, max(2, int(ranks.n_codes[lines].max()))
-
-
 def _lines_of(ranks: Ranks, columns: Integers) -> Iterator[tuple[Search, Integers]]:
     """For each search, slots x nodes of the columns' lines that it takes, filled out with the spare line."""
     lines = ranks.first_line[columns]
     if ranks.spare_line >= len(ranks.first_line):
         lines = np.vstack([lines, np.where(ranks.first_line[columns + 1] > lines + 1, lines + 1, ranks.spare_line)])
-    searches = np.append(ranks.search, -1)[lines]
+    searches = ranks.search_when_drawn[lines]
     for search in Search:
         own = searches == search
         if own.all():
@@ -94,27 +92,29 @@ def _lines_of(ranks: Ranks, columns: Integers) -> Iterator[tuple[Search, Integer
             yield search, np.sort(np.where(own, lines, ranks.spare_line), axis=0)[: own.sum(axis=0).max()]
 
 
-def _search_lines(
-    ranks: Ranks, measured: Measured, search: Search, lines: Integers, contest: Contest
-) -> Iterator[None]:
-    level = measured.level
-    for block in blocks(len(lines), len(level.rows)):
-        codes, n_codes = look_up(ranks, level, lines[block])
-        if search == Search.SORTED:
-            _enter_ordered(contest, measured, sort_afresh(level.nodes, codes, n_codes), lines[block])
-        else:
-            histogram = heap_up(measured.scanner, codes, n_codes)
-            slots = np.broadcast_to(lines[block], (len(codes), len(level)))
-            if search == Search.GROUPED:
-                yield from enter_groups(contest, histogram, slots, measured.impurity)
-            else:
-                scanner = histogram.scanner
-                cuttable = None if scanner.amounts.label is None else histogram.last_of_code
-                contest.enter_cuts(scanner, scanner.gains(scanner.amounts.take(None), cuttable), histogram.codes, slots)
+def _enter_drawn(contest: Contest, measured: Measured, search: Search, lines: Integers, ranks: Ranks) -> Iterator[None]:
+    codes = ranks.look_up(measured.level, lines)
+    if search == Search.SORTED:
+        _enter_ordered(contest, measured, sort_afresh(measured.scanner, codes, ranks.limit(lines)), lines)
         yield
+    else:
+        yield from _enter_heaped(contest, measured, search, codes, lines, ranks)
+
+
+def _enter_heaped(
+    contest: Contest, measured: Measured, search: Search, codes: Integers, lines: Integers, ranks: Ranks
+) -> Iterator[None]:
+    histogram = heap_up(measured.scanner, codes, ranks.limit(lines))
+    scanner, slots = histogram.scanner, np.broadcast_to(lines, (len(lines), len(measured.level)))
+    if search == Search.GROUPED:
+        yield from enter_groups(contest, histogram, slots, measured.impurity)
+    else:
+        cuttable = None if scanner.amounts.label is None else histogram.last_of_code
+        contest.enter_cuts(scanner, scanner.gains(scanner.amounts.take(None), cuttable), histogram.codes, slots)
+    yield
 
 
 def _enter_ordered(contest: Contest, measured: Measured, ordered: Ordered, lines: Integers) -> None:
     scanner = measured.scanner
-    gains = scanner.gains(scanner.amounts.take(ordered.entries), last_of_run(ordered.codes))
+    gains = scanner.gains(ordered.amounts, last_of_run(ordered.codes))
     contest.enter_cuts(scanner, gains, ordered.codes, np.broadcast_to(lines, (len(lines), len(scanner.segments))))
