@@ -1,4 +1,5 @@
 import pickle
+from base64 import b64decode
 from datetime import date, datetime, timedelta
 from xml.etree import ElementTree
 
@@ -119,6 +120,25 @@ def test_pasted_tree_predicts_once_it_is_completed():
     assert pasted.complete(STAIRS).predict(STAIRS).tolist() == STAIRS["y"]
 
 
+def test_pasted_tree_is_explained_scored_and_edited_without_completing_it_first():
+    table = pastetree.parse_table(TENNIS)
+    pasted = pastetree.parse_tree("{'Outlook': {'Overcast': 'Yes', 'Rain': 'Yes', 'Sunny': 'No'}}")
+    assert [option.column for option in pasted.explain(table).options] == ["Outlook", "Humidity", "Wind"]
+    assert pasted.evaluate(table).score == pytest.approx(10 / 14)
+    assert pasted.regrow(table).export() == pastetree.train(table, method="id3").export()
+
+
+def test_pasted_tree_without_names_asks_to_be_completed():
+    with pytest.raises(InputError, match="does not name its columns"):
+        pastetree.parse_tree("{'p': 'a', 'q': 'b'}").predict(STAIRS)
+
+
+def test_pasted_means_that_are_whole_numbers_are_not_classes():
+    data = {"x": [1, 2, 3, 4], "y": [10, 30, 100, 300]}
+    whole = pastetree.parse_tree(cart(data, max_depth=1, min_leaf=2).export("named-dict")).complete(data)
+    assert (whole.classes, whole.predict(data).tolist()) == (None, [20, 20, 200, 200])
+
+
 def test_pasted_tree_that_fits_two_columns_says_so():
     data = {"a": list("pq"), "b": list("pq"), "y": ["no", "yes"]}
     pasted = pastetree.parse_tree("{'p': 'no', 'q': 'yes'}")
@@ -138,6 +158,14 @@ def test_notebook_picture_and_repr():
     assert ElementTree.fromstring(model._repr_svg_()).tag.endswith("svg")
     assert repr(model) == "<Model: a tree for y, 3 leaves, depth 2>"
     assert str(model) == model.export("text")
+
+
+def test_notebook_shows_the_notes_with_the_picture():
+    data = noise(100)
+    model = cart({"<b>copy": data["y"], **data})
+    image, notes = ElementTree.fromstring(f"<div>{model._repr_html_().replace('></p>', '/></p>')}</div>")
+    assert b64decode(image[0].get("src").partition(",")[2]).decode() == model._repr_svg_()
+    assert tuple(item.text for item in notes) == model.notes
 
 
 def test_picture_options():

@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING
 
 from pastetree.errors import InputError
 from pastetree.fit import Advice, Fit
+from pastetree.learn.holdout import Validation, validate_fixed
+from pastetree.learn.methods import METHODS
 from pastetree.learn.preparation import prepare, problem_for
 from pastetree.learn.problem import Problem
+from pastetree.progress import Work
 from pastetree.read.data import as_table
 from pastetree.read.matching import match
+from pastetree.routing import used_inputs
 from pastetree.settings import Settings
 from pastetree.table import Column, Field, Table, find_column
 from pastetree.tree import Schema, path_text
@@ -31,12 +35,32 @@ def _answers(table: Table, target: Field) -> Column:
         matched = match(table, [target])
     except InputError:
         raise InputError(
-            f"The table has no column called “{target.name}”, so there are no answers to check against."
+            f"The test table has no column called “{target.name}”, so there are no answers to check against."
         ) from None
     if unseen := matched.unseen.get(target.name):  # Such rows must count as mistakes, and not drop out as blanks.
         target = replace(target, levels=target.levels + unseen)
         matched = match(table, [target])
     return Column(target, matched.columns[0])
+
+
+def tested_as_it_stands(fit: Fit, data: object) -> Work[Validation]:
+    """The model with rows to score it on. A tree from elsewhere may not know what its target is called."""
+    from pastetree.learn.completion import likely_target
+
+    table, schema = as_table(data), fit.trees[0].schema
+    if _lacks_target(fit, table):
+        name = likely_target(fit, table) or table.columns[-1].field.name
+        schema = replace(schema, target=replace(schema.target, name=name))
+    problem = problem_on(table, schema, fit.settings, used_inputs(fit.trees))
+    return validate_fixed(fit, problem, problem)
+
+
+def with_rows(fit: Fit, data: object, target: str | None = None) -> tuple[Fit, Problem]:
+    """A single tree and its table, ready for the working or an edit."""
+    table = as_table(data)
+    if _lacks_target(fit, table) or (target and fit.origin == "imported"):
+        fit = completed(fit, table, target)
+    return fit, training_problem(table, fit, target)
 
 
 def training_problem(data: object, fit: Fit, target: str | None = None) -> Problem:
@@ -50,8 +74,6 @@ def training_problem(data: object, fit: Fit, target: str | None = None) -> Probl
         ignore=tuple(name for name in fit.settings.ignore if name in present),
         keep=tuple(field.name for field in schema.inputs if field.name in present),
     )
-    if fit.origin == "imported" and schema.target.name not in present:  # The name is only a stand-in.
-        settings = replace(settings, target=target, task=None)
     return prepare(table, settings)
 
 
@@ -64,7 +86,24 @@ def completion_on(fit: Fit, data: object, target: str | None, columns: Mapping[s
         find_column(table, name)
     target = target or (schema.target.name if schema.target.name in table.kinds else likely_target(fit, table))
     settings = Settings(target, "cart", "classify" if schema.classes else None, keep=tuple(table.kinds))
-    return complete(fit, prepare(table, settings), columns)
+    try:
+        completion = complete(fit, prepare(table, settings), columns)
+    except InputError as refusal:
+        if not schema.classes or not isinstance(schema.classes[0], float):
+            raise
+        settings = replace(settings, task="regress")  # Means that happen to be whole were read as classes.
+        try:
+            completion = complete(fit, prepare(table, settings), columns)
+        except InputError:
+            raise refusal from None
+    # An identifier that the tree does not ask about would win the working at every node, and any regrowth.
+    inputs = completion.problem.schema.inputs
+    asked = [inputs[used].name for used in used_inputs(completion.fit.trees)]
+    asked += [name for question in completion.questions for name in question.columns]
+    narrower = prepare(table, replace(settings, keep=tuple(asked)))
+    if narrower.set_aside and not METHODS[fit.settings.method].keeps_identifiers:
+        return complete(fit, narrower, columns)
+    return completion
 
 
 def completed(fit: Fit, data: object, target: str | None = None, columns: Mapping[str, str] | None = None) -> Fit:
@@ -75,3 +114,8 @@ def completed(fit: Fit, data: object, target: str | None = None, columns: Mappin
         for each in completion.questions
     )
     return replace(completion.fit, notes=(*completion.fit.notes, *questions))
+
+
+def _lacks_target(fit: Fit, table: Table) -> bool:
+    """Whether the name of the model's target is only a stand-in."""
+    return fit.origin == "imported" and fit.trees[0].schema.target.name not in table.kinds

@@ -2,9 +2,11 @@
 
 import os
 import warnings
+from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,9 +16,8 @@ from pastetree.errors import InputError
 from pastetree.exporting import check_single, export
 from pastetree.files import write_file
 from pastetree.fit import Fit
-from pastetree.labelled import completed, problem_on, training_problem
+from pastetree.labelled import completed, tested_as_it_stands, with_rows
 from pastetree.learn.evaluation import Evaluation, assess
-from pastetree.learn.holdout import validate_fixed
 from pastetree.nodes import cut_back
 from pastetree.progress import finish
 from pastetree.read.data import as_table
@@ -24,6 +25,7 @@ from pastetree.read.matching import Matched, match
 from pastetree.routing import mean_value, predictions, used_inputs
 from pastetree.settings import settings_json
 from pastetree.tree import Label, Schema, parse_path, path_text
+from pastetree.unknowns import is_unnamed
 from pastetree.wording import count_text
 
 if TYPE_CHECKING:
@@ -62,9 +64,9 @@ class Model:
         return max(tree.depth for tree in self._fit.trees)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> tuple[str, ...]:
         """Sentences on columns set aside, suspected leaks, and why the tree has its size."""
-        return list(self._fit.notes)
+        return self._fit.notes
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -96,9 +98,8 @@ class Model:
 
     def evaluate(self, data: object) -> Evaluation:
         """Scores this very model on rows that hold the target."""
-        check_predictions(self._fit)
-        problem = problem_on(data, self._schema, self._fit.settings, used_inputs(self._fit.trees))
-        return finish(assess(finish(validate_fixed(self._fit, problem, problem))))
+        check_whole(self._fit)
+        return finish(assess(finish(tested_as_it_stands(self._fit, data))))
 
     def export(self, format: str = "text", **options: Any) -> str:
         """The model as text, rules, svg, report, formula, sql, python, pmml, dot, mermaid, json or a classic format."""
@@ -111,7 +112,7 @@ class Model:
         """Every column's best split of the node, ranked, with the arithmetic. Print it to read it."""
         from pastetree.learn.working import work_out
 
-        return finish(work_out(self._single(), training_problem(data, self._fit), parse_path(str(node))))
+        return finish(work_out(*with_rows(self._single(), data), parse_path(str(node))))
 
     def steps(self) -> Iterator[tuple[str, "Model"]]:
         """The growth split by split: the node that is split, and the tree just after that."""
@@ -128,7 +129,7 @@ class Model:
         """For each of the top splits, how often resampled rows pick the same column, and where they cut it."""
         from pastetree.learn.stability import stability
 
-        return finish(stability(self._single(), training_problem(data, self._fit)))
+        return finish(stability(*with_rows(self._single(), data)))
 
     def split(
         self,
@@ -173,11 +174,20 @@ class Model:
     def _repr_svg_(self) -> str | None:
         return self.export("svg") if len(self._fit.trees) == 1 else None
 
+    def _repr_html_(self) -> str | None:
+        """A notebook prefers this to the bare picture, in which a warning of a leak would go unseen."""
+        if not self._fit.notes:
+            return None
+        shown = escape(repr(self))
+        if picture := self._repr_svg_():  # As an image, since notebooks strip inline SVG from HTML.
+            shown = f'<img alt="{shown}" src="data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}">'
+        return f"<p>{shown}</p><ul>{''.join(f'<li>{escape(note)}</li>' for note in self._fit.notes)}</ul>"
+
     def __reduce__(self) -> tuple[type["Model"], tuple[Fit]]:
         return Model, (replace(self._fit, sizes=None),)  # The sizes hold the whole unpruned tree.
 
     def _match(self, data: object) -> Matched:
-        check_predictions(self._fit)
+        check_whole(self._fit)
         rows = match(data, self._schema.inputs, used_inputs(self._fit.trees))
         for note in rows.notes:
             warnings.warn(note, stacklevel=3)
@@ -191,7 +201,7 @@ class Model:
         from pastetree.learn.edits import apply_edit, edit_from
 
         edit = edit_from({"action": action, "path": str(node), **details})
-        return Model(finish(apply_edit(self._single(), training_problem(data, self._fit), edit)))
+        return Model(finish(apply_edit(*with_rows(self._single(), data), edit)))
 
 
 def labels_of(schema: Schema, predicted: Floats) -> Values:
@@ -208,6 +218,13 @@ def check_predictions(fit: Fit) -> None:
     tree = fit.trees[0]
     if np.isnan(tree.prediction[tree.n_children == 0]).any():
         raise InputError("This tree's leaves have no labels. Complete it from the table that it was trained on.")
+
+
+def check_whole(fit: Fit) -> None:
+    """For predicting the rows of a table, whose columns are found by name."""
+    check_predictions(fit)
+    if any(is_unnamed(fit.trees[0].schema.inputs[used]) for used in used_inputs(fit.trees)):
+        raise InputError("This tree does not name its columns. Complete it from the table that it was trained on.")
 
 
 def check_probabilities(fit: Fit) -> None:

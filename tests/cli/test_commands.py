@@ -163,7 +163,7 @@ def test_explain(run):
         ("predict tennis.csv tennis.json", "is a table"),
         ("evaluate tennis.csv --model tennis.json --max-depth 2", "--max-depth"),
         ("explain tennis.csv --node 7", "no node at 7"),
-        ("explain tennis.csv --method forest --trees 2", "forest of 2"),
+        ("explain tennis.csv --method forest --trees 2", "single tree"),
         ("export tennis.json --target Play", "--table"),
     ],
 )

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from joblib import parallel_config
 
 from helpers.training import amounts, classes, noise, posed, take
 from pastetree import InputError
@@ -100,3 +101,10 @@ def test_curve_of_an_unpruned_tree_ends_at_that_tree():
 def test_forest_has_no_curve():
     with pytest.raises(InputError, match="forest"):
         finish(size_curve(*posed(classes(20), method="forest")))
+
+
+@pytest.mark.parametrize("settings", [{"method": "cart", "features_per_split": 2}, {"method": "c45"}], ids=str)
+def test_same_sizes_on_several_cores(settings):
+    with parallel_config(backend="threading"):
+        one, two = (finish(learn(*posed(classes(120), prune="cv", n_jobs=n_jobs, **settings))) for n_jobs in (1, 2))
+    assert (one.sizes.leaves, one.sizes.scores) == (two.sizes.leaves, two.sizes.scores)

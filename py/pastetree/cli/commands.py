@@ -9,15 +9,14 @@ from pastetree.cli.summaries import evaluation_text, forest_text, importance_tex
 from pastetree.cli.terminal import flag_of, run, show, tell
 from pastetree.errors import InputError
 from pastetree.fit import Fit
-from pastetree.labelled import completed, problem_on, training_problem
+from pastetree.labelled import completed, problem_on, tested_as_it_stands, with_rows
 from pastetree.learn import training
 from pastetree.learn.evaluation import assess, with_table_notes
-from pastetree.learn.holdout import Validation, validate, validate_fixed
+from pastetree.learn.holdout import Validation, validate
 from pastetree.learn.importance import importance_in
 from pastetree.learn.preparation import prepare
 from pastetree.learn.problem import Problem
-from pastetree.model import Model, check_predictions
-from pastetree.routing import used_inputs
+from pastetree.model import Model, check_whole
 from pastetree.table import Table
 from pastetree.tree import parse_path
 
@@ -91,13 +90,13 @@ def explain(options: Namespace) -> None:
     if options.model:
         refuse_settings(options)
         fit = fit_from(options.model)
-        if fit.origin == "imported" and len(fit.trees) == 1:
-            fit = completed(fit, table, options.target)
-            tell(fit.notes)
-        problem = training_problem(table, fit, options.target)
+        exporting.check_single(fit, "The working")
+        fit, problem = with_rows(fit, table, options.target)
+        tell(fit.notes if fit.origin == "imported" else ())
+    elif options.method == "forest":
+        raise InputError("The working is for a single tree. Choose another method than forest.")
     else:
         fit, problem = _trained(table, options)
-    exporting.check_single(fit, "The working")
     paths = [fit.trees[0].path(node) for node in working.growth_order(fit)] if options.steps else []
     for step, path in enumerate(paths or [parse_path(options.node or "")]):
         heading = f"{chr(10) * bool(step)}Step {step + 1} of {len(paths)}\n" if paths else ""
@@ -127,11 +126,10 @@ def _validate_model(options: Namespace) -> Validation:
     if options.test or options.target:
         raise InputError("--model is scored on TABLE and by its own target, so it takes neither --test nor --target.")
     fit = fit_from(options.model)
-    check_predictions(fit)
+    check_whole(fit)
     schema = fit.trees[0].schema
     table = table_from(options.table, options, (*schema.inputs, schema.target))
-    problem = problem_on(table, schema, fit.settings, used_inputs(fit.trees))
-    return run(validate_fixed(fit, problem, problem))
+    return run(tested_as_it_stands(fit, table))
 
 
 def _format_options(options: Namespace) -> dict[str, Any]:

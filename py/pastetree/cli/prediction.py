@@ -10,9 +10,10 @@ from pastetree.cli.inputs import check_files, fit_from, opened, reading_of
 from pastetree.cli.terminal import progress_bar, show, tell
 from pastetree.fit import Fit
 from pastetree.formats.cells import cell_text, lines
-from pastetree.model import check_predictions, check_probabilities, labels_of
+from pastetree.model import check_probabilities, check_whole, labels_of
 from pastetree.progress import Progress
 from pastetree.read.matching import Matched, match
+from pastetree.read.stream import read_blocks
 from pastetree.routing import mean_value, predictions, used_inputs
 from pastetree.table import Table
 
@@ -21,13 +22,13 @@ _MOST_NOTES = 30  # Each block may bring new ones, such as further unseen catego
 
 def predict(options: Namespace) -> None:
     """Print a table as CSV, with a prediction column added."""
-    from pastetree.read.stream import read_blocks
-
     check_files(options)
     fit = fit_from(options.model)
-    (check_probabilities if options.probabilities else check_predictions)(fit)
+    check_whole(fit)
+    if options.probabilities:
+        check_probabilities(fit)
     inputs, needed = fit.trees[0].schema.inputs, used_inputs(fit.trees)
-    notes: dict[str, None] = {}
+    told: set[str] = set()
     with opened(options.table) as file, progress_bar() as watch:
         size = _size(file)
         for index, block in enumerate(read_blocks(file, reading_of(options), inputs)):
@@ -37,10 +38,10 @@ def predict(options: Namespace) -> None:
                 columns[_free_name(name, columns)] = cells
             header = [] if index else [list(columns)]
             show("".join(lines([*header, *zip(*columns.values(), strict=True)])))
-            if len(notes) < _MOST_NOTES:
-                notes |= dict.fromkeys(block.notes + rows.notes)
+            if len(told) < _MOST_NOTES:
+                tell(note for note in block.notes + rows.notes if note not in told)
+                told.update(block.notes + rows.notes)
             watch(Progress("Predicting", file.tell() / size if size else 0))
-    tell(notes)
 
 
 def _size(file: BinaryIO) -> int:

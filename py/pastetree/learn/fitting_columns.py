@@ -145,8 +145,10 @@ class Search:
         if label is None or not len(target):
             return True
         if self.problem.schema.classes is None:
-            mean = np.average(target, weights=self.problem.row_weights[spot.rows])
-            return isinstance(label, float) and abs(label - mean) <= (1e-9 if standard == EXACTLY else 0.01) * abs(mean)
+            scale = self.problem.target_scale
+            mean = np.average(target / scale, weights=self.problem.row_weights[spot.rows])
+            slack = (1e-9 if standard == EXACTLY else 0.01) * abs(mean)
+            return isinstance(label, float) and abs(label / scale - mean) <= slack
         counts, said = np.bincount(target, minlength=len(self._classes.names)), self._classes.find(label)
         return said is not None and bool(counts[said] == (len(target) if standard == EXACTLY else counts.max()))
 
@@ -155,8 +157,12 @@ class Search:
         children, strays = self.children(spot, column)
         wrong = sum(not self.tree.n_children[child.node] and not self._leaf_fits(child, MOSTLY) for child in children)
         targets = [self.problem.target[child.rows] for child in children if len(child.rows)]
-        mixed = variance if self.problem.schema.classes is None else lambda target: float(entropy(np.bincount(target)))
-        return wrong + strays, round(sum(len(target) * mixed(target) for target in targets), 9)
+        return wrong + strays, round(sum(len(target) * self._impurity(target) for target in targets), 12)
+
+    def _impurity(self, target: Values) -> float:
+        if self.problem.schema.classes is None:
+            return variance(target / self.problem.target_scale)
+        return float(entropy(np.bincount(target)))
 
 
 def _run(check: _Check) -> bool:

@@ -47,7 +47,8 @@ class Validation:
 def validate(problem: Problem, settings: Settings, test: Problem | None = None) -> Work[Validation]:
     """Trains anew for each fold, the choice of size included, or else once for the second table."""
     if test is None:
-        learner = partial(learn, settings=replace(settings, n_jobs=1))
+        # The cores go to the folds, unless there is only one.
+        learner = partial(learn, settings=settings if len(problem) > _LARGE_TABLE else replace(settings, n_jobs=1))
         return (yield from _cross_validate(problem, settings, learner))
     fit = yield from part(learn(problem, settings), STAGE, 0, 1)
     return (yield from validate_fixed(fit, problem, test))

@@ -97,11 +97,11 @@ def _weight_column(table: Table, settings: Settings) -> Column | None:
     column = find_column(table, settings.weights)
     if column.field.kind != "number":
         raise InputError(f"“{column.field.name}” does not hold numbers, so it cannot give the rows' weights.")
-    negative = np.flatnonzero(column.values < 0)
-    if len(negative):
+    wrong = np.flatnonzero((column.values < 0) | (column.values > 1e100))  # Sums of larger ones could overflow.
+    if len(wrong):
         raise InputError(
-            f"Row {negative[0] + 1:,} has the weight {column.values[negative[0]]:g} in “{column.field.name}”. "
-            "Weights must be 0 or more."
+            f"Row {wrong[0] + 1:,} has the weight {column.values[wrong[0]]:g} in “{column.field.name}”. "
+            "Weights must be 0 or more, up to 1e100."
         )
     return column
 

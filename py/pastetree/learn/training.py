@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pastetree.errors import InputError
 from pastetree.fit import Fit, Sizes
 from pastetree.learn.advice import advise
 from pastetree.learn.methods import METHODS
+from pastetree.learn.parallel import run_jobs
 from pastetree.learn.problem import Problem
 from pastetree.learn.pruning import grow_and_size
 from pastetree.learn.stopping import size_notes
@@ -70,14 +72,19 @@ def _tie_at_top(fit: Fit, problem: Problem) -> Work[list[str]]:
 
 def _grow_samples(problem: Problem, settings: Settings, samples: Sequence[Integers | None]) -> Work[list[Tree]]:
     """The method's tree for each sample of rows, before any pruning by cross-validation."""
-    if settings.method == "cart":
+    if settings.method == "cart" and settings.n_jobs == 1:  # The engine grows many small trees faster together.
         from pastetree.learn.cart.growth import grow
 
         return (yield from grow(problem, settings, samples))
-    unsized = replace(settings, prune="none") if settings.prune else settings
-    trees = []
-    for index, sample in enumerate(samples):
-        work = METHODS[settings.method](problem if sample is None else problem.subset(np.flatnonzero(sample)), unsized)
-        fit = yield from part(work, "Growing", index / len(samples), (index + 1) / len(samples))
-        trees.append(fit.trees[0])
-    return trees
+    jobs = [partial(_grow_sample, problem, settings, sample, index) for index, sample in enumerate(samples)]
+    return (yield from run_jobs(jobs, "Growing", settings.n_jobs))
+
+
+def _grow_sample(problem: Problem, settings: Settings, sample: Integers | None, index: int) -> Work[Tree]:
+    if settings.method == "cart":
+        from pastetree.learn.cart.growth import grow
+
+        return (yield from grow(problem, settings, [sample], first_tree=index))[0]
+    unsized = replace(settings, prune="none" if settings.prune else None, n_jobs=1)
+    rows = problem if sample is None else problem.subset(np.flatnonzero(sample))
+    return (yield from METHODS[settings.method](rows, unsized)).trees[0]
