@@ -1,37 +1,78 @@
-from datetime import date, datetime, time
+"""The PMML document, run by JPMML's evaluator."""
 
+from datetime import datetime, time
+from xml.etree import ElementTree
+
+import numpy as np
 import pytest
-from helpers.generated_trees import forest_cases, tree_cases, wrong_rows
+from helpers.generated_trees import Case, forest_cases, tree_cases, wrong_rows
+from helpers.messy_tables import COLUMNS, messy
 
+import pastetree
 from pastetree.formats.registry import export
+from pastetree.routing import mean_value
 
 CASES = tree_cases(depth=300) | forest_cases()
+DAY = 86_400
 
 
-def evaluate(fit, cells):
+def evaluate(document, cells):
+    """The target's name, and each row's results."""
     from jpmml_evaluator import make_evaluator
 
-    evaluator = make_evaluator(export(fit, "pmml").encode())
+    evaluator = make_evaluator(document.encode())
     types = {field.getName(): field.getDataType() for field in evaluator.getInputFields()}
-    target = evaluator.getTargetFields()[0].getName()
-    rows = [{name: as_text(cell, types[name]) for name, cell in zip(cells, row) if name in types} for row in zip(*cells.values())]
-    return [evaluator.evaluate(row)[target] for row in rows]
+    columns = {name: [as_text(cell, types[name]) for cell in cells[name]] for name in types}
+    rows = [{name: values[row] for name, values in columns.items()} for row in range(len(next(iter(cells.values()))))]
+    return evaluator.getTargetFields()[0].getName(), [evaluator.evaluate(row) for row in rows]
 
 
 def as_text(cell, kind):
     if isinstance(cell, datetime | time):
-        return cell.date().isoformat() if kind == "date" else cell.isoformat()
+        part = cell.date() if kind == "date" else cell.time() if (kind, type(cell)) == ("time", datetime) else cell
+        return part.isoformat()
     return cell if cell is None else str(cell)
+
+
+def in_whole_days(case):
+    """PMML's dates have no time of day."""
+    pairs = zip(case.fields, case.columns, strict=True)
+    columns = [values // DAY * DAY if (field.kind, field.style.clock) == ("date", "date") else values for field, values in pairs]
+    case = Case(case.fit, columns)
+    cells = case.cells()
+    return case, cells | {"day": [None if cell and cell.hour else cell for cell in cells[name]] for name in cells.keys() & {"day"}}
 
 
 @pytest.mark.second_tier
 @pytest.mark.parametrize("name", CASES)
-def test_jpmml_gives_every_row_the_trees_answer(name):
-    case = CASES[name]
-    for index, field in enumerate(case.fields):
-        if field.kind == "date" and field.style.clock == "date":
-            case.columns[index] = case.columns[index] // 86400 * 86400
-    cells = case.cells()
-    if "day" in cells:
-        cells["day"] = [cell if cell and not cell.hour else None for cell in cells["day"]]
-    assert not wrong_rows(evaluate(case.fit, cells), case.answers())
+def test_every_row_gets_the_trees_answer_and_probabilities(name):
+    case, cells = in_whole_days(CASES[name])
+    target, results = evaluate(export(case.fit, "pmml"), cells)
+    assert not wrong_rows([result[target] for result in results], case.answers())
+    classes = case.fit.trees[0].schema.classes
+    if classes and isinstance(classes[0], str):
+        shares = [[result[f"probability({label})"] for label in classes] for result in results]
+        np.testing.assert_allclose(shares, mean_value(case.fit.trees, case.columns, len(results)), atol=1e-12)
+
+
+@pytest.mark.second_tier
+@pytest.mark.parametrize("name", COLUMNS)
+def test_a_messy_column(name):
+    """Dates must come as ISO 8601. All else comes as it was written."""
+    table = messy(name)
+    cells = table.values if COLUMNS[name][0] == "date" else table.cells
+    target, results = evaluate(table.model.export("pmml"), {name: cells})
+    assert not wrong_rows([result[target] for result in results], table.answers)
+
+
+def test_names_and_labels_survive_as_xml():
+    case = CASES["awkward 0"]
+    document = ElementTree.fromstring(export(case.fit, "pmml"))
+    *inputs, target = document.iterfind("{*}DataDictionary/{*}DataField")
+    assert {field.get("name") for field in inputs} <= {field.name for field in case.fields}
+    assert tuple(value.get("value") for value in target) == case.fit.trees[0].schema.classes
+
+
+def test_a_character_that_xml_cannot_hold_is_refused():
+    with pytest.raises(pastetree.InputError, match="control character"):
+        pastetree.train({"x": [1, 2], "y": ["a\x07", "b"]}, method="cart").export("pmml")

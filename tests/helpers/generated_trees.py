@@ -145,9 +145,9 @@ def _counted(trees, columns, target):
     return Case(Fit(tuple(recount(tree, problem) for tree in trees), Settings()), columns)
 
 
-def random_case(seed, labels="words", n_splits=25, n_trees=1, digits=17, n_rows=200, costs=None):
+def random_case(seed, labels="words", n_splits=25, n_trees=1, digits=17, n_rows=200, costs=None, without=()):
     chance = random.Random(seed)
-    chosen = [*FIELDS, (Field("near", "number"), NEIGHBOURS)]
+    chosen = [pair for pair in (*FIELDS, (Field("near", "number"), NEIGHBOURS)) if pair[0].name not in without]
     schema = replace(_schema([field for field, _ in chosen], LABELS[labels]), costs=costs)
     columns = []
     for field, cuts in chosen:

@@ -20,6 +20,8 @@ def typed_in(cell, locale):
         return str(cell).replace(".", "," if locale == "de-DE" else ".")
     if isinstance(cell, bool) and locale == "de-DE":
         return "WAHR" if cell else "FALSCH"
+    if str(cell).strip().startswith("="):  # The category =1+1 is text.
+        return f'="{cell}"'
     return "" if cell is None else str(cell)
 
 
@@ -28,22 +30,25 @@ def filled_down(formula, row):
 
 
 def calculate(sheets, folder, locale="en-US"):
-    """By name, the formula's value in each row. A sheet is a formula and its rows of texts, from A2 down."""
+    """By name, each formula's values from row 2 down. A sheet is its formulas and its rows of texts, from A1 down."""
     (folder / "profile/user").mkdir(parents=True)
     (folder / "profile/user/registrymodifications.xcu").write_text(_SETTINGS.format(locale))
     paths = {name: folder / f"{index}.csv" for index, name in enumerate(sheets)}
-    for name, (formula, rows) in sheets.items():
+    for name, (formulas, rows) in sheets.items():
+        width = max(map(len, rows))
         with paths[name].open("w", encoding="utf-8", newline="") as file:
-            filled = ([*row, filled_down(formula, number)] for number, row in enumerate(rows, 2))
-            csv.writer(file, delimiter="\t").writerows([["names"], *filled])
+            csv.writer(file, delimiter="\t").writerows(
+                [*row, *[""] * (width - len(row)), *(filled_down(each, number) if number > 1 else "y" for each in formulas)]
+                for number, row in enumerate(rows, 1)
+            )
     # Tabs, quotes, UTF-8, from line 1; quoted cells are not forced to be text, and dates and amounts are recognised.
     reading = f"--infilter=CSV:9,34,76,1,,{LANGUAGES[locale]},false,true"
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", reading, "--convert-to", "xlsx", "--outdir", folder, *paths.values()]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
-    return {name: _last_column(path.with_suffix(".xlsx")) for name, path in paths.items()}
+    return {name: _last_columns(path.with_suffix(".xlsx"), len(sheets[name][0])) for name, path in paths.items()}
 
 
-def _last_column(path):
+def _last_columns(path, count):
     sheet = openpyxl.load_workbook(path, data_only=True).active
-    return [row[-1] for row in sheet.iter_rows(min_row=2, values_only=True)]
+    return [list(column) for column in sheet.iter_cols(min_row=2, values_only=True)][-count:]

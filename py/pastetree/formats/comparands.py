@@ -1,7 +1,6 @@
 """What an export must know to compare the user's original cells as the reader did, without having the reader."""
 
 import math
-import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -16,8 +15,6 @@ from pastetree.unknowns import is_unnamed
 DAY = 86_400
 
 _FIRST_SECOND, _LAST_SECOND = ((day - EPOCH).days * DAY for day in (datetime.min, datetime.max))
-# What an ornament means, where it is more than a unit or a grouping mark.
-_MEANINGS = {"%": "e-2", "‰": "e-3", "k": "e3", "K": "e3", "M": "e6", "B": "e9", "bn": "e9", "(": "-", "−": "-", "–": "-"}
 
 
 def cell_kind(field: Field) -> Kind:
@@ -50,29 +47,6 @@ def shortest(cut: Cut) -> tuple[str, float]:
     if math.isfinite(before) and len(repr(before)) + 2 < len(repr(cut.threshold)):
         return "<=" if cut.below else ">", before
     return operator(cut), cut.threshold
-
-
-def replacements(field: Field) -> list[tuple[str, str]]:
-    """The changes, in order, that turn a cell such as "(1.200,50 €)" into a number that any program reads."""
-    style = field.style
-    units = (style.prefix.strip(), style.suffix.strip(), "%" * style.percent)
-    ornaments = {ornament for ornament in (*style.ornaments, *units) if ornament and ornament != style.decimal}
-    if any(len(ornament.strip()) and ornament not in ",.'" for ornament in ornaments):
-        ornaments.add(" ")
-    # Those that put letters in come last, so that no later change takes them out again.
-    ordered = sorted(ornaments, key=lambda ornament: (ornament in _MEANINGS, -len(ornament), ornament))
-    changes = [(ornament, _MEANINGS.get(ornament, "")) for ornament in ordered]
-    return [*changes, (",", ".")] if style.decimal == "," else changes
-
-
-def blank_marks(field: Field) -> list[str]:
-    """The texts, such as NA, that the training table had in place of a value."""
-    return [text for text, code in field.spellings if code == BLANK and text]
-
-
-def has_own_date_layout(field: Field) -> bool:
-    """Whether the dates were written otherwise than as ISO 8601, which every program reads."""
-    return not re.fullmatch(r"(%Y-%m-%d)?[ T]?(%H:%M(:%S(\.%f)?)?(%z)?)?", field.style.date_format)
 
 
 def moment(field: Field, seconds: float, per_second: int = 1_000_000) -> datetime:

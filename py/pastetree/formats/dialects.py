@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pastetree.errors import InputError
+from pastetree.formats import sql_dates
 
 
 def _doubling(opening: str, closing: str) -> Callable[[str], str]:
@@ -36,16 +37,6 @@ def _sqlserver_string(text: str) -> str:
     return " + ".join(map(_doubling("N'", "'"), re.split(r"(?<=\\)(?=[\r\n])", text)))
 
 
-def _sqlite_date(text: str, layout: str) -> str | None:
-    """SQLite has no strptime, but printf reads the number at the start of a text."""
-    found = re.fullmatch(r"(%d|%m)([-./])(?!\1)(?:%d|%m)\2%Y", layout)
-    if not found:
-        return None
-    second = f"substr({text}, instr({text}, '{found[2]}') + 1)"
-    month, day = (second, text) if found[1] == "%d" else (text, second)
-    return f"printf('%s-%02d-%02d', substr(trim({text}), -4), {month}, {day})"
-
-
 @dataclass(frozen=True)
 class Dialect:
     """The defaults are standard SQL. In a template, {0} stands for a column or a literal."""
@@ -62,14 +53,19 @@ class Dialect:
     lowers_ascii_only: bool = False
     booleans_are_digits: bool = False
     imports_yes_as_true: bool = False
+    reads_text_as_number: bool = True  # Whether a column of numbers can be compared with '007'.
 
     always_reads: bool = False  # Whether even a column of clean numbers or dates goes through the templates below.
     is_text: str | None = None  # Whether the column's type is text.
     # A number from a cell of any type, or NULL from a mark such as NA. {1} is the cell as text.
-    number: str = "CASE WHEN SUBSTR(LTRIM({1}, ' +-.'), 1, 1) BETWEEN '0' AND '9' THEN CAST({0} AS DOUBLE PRECISION) END"
+    number: str = (
+        "CASE WHEN LTRIM({1}, ' .+-0123456789eE') = '' AND LTRIM({1}, ' .+-eE') <> '' "
+        "THEN CAST({0} AS DOUBLE PRECISION) END"
+    )
     date: str = "{0}"  # From a date or its ISO 8601 text.
     time: str = "{0}"
-    parse_date: Callable[[str, str], str | None] = lambda text, layout: None  # From text in a layout of strptime's.
+    zoned: str | None = None  # From ISO 8601 text with any offset, to UTC.
+    parse_date: sql_dates.Parser = sql_dates.unable
 
     date_literal: str = "TIMESTAMP {0}"
     time_literal: str = "TIME {0}"
@@ -77,13 +73,15 @@ class Dialect:
     ticks: int = 1_000_000  # In a second.
 
 
-_QUOTE, _ESCAPE = _doubling("'", "'"), _escaping("'")
-_IS_NUMBER = "'^ *[-+]?[.]?[0-9][0-9.eE+-]* *$'"
+_IS_NUMBER = "'^ *[-+]?([0-9]+[.]?|[0-9]*[.][0-9]+)([eE][-+]?[0-9]+)? *$'"
+_SQLITE_DATE = "strftime('%Y-%m-%d %H:%M:%f', TRIM({0}))"
 # All that SQLite, PostgreSQL and DuckDB have in common.
 _STANDARD = Dialect(
-    preface="/* For numbers that SQLite imported as text, export with the sqlite dialect. */",
+    preface="/* For a table that was imported as text, export with the dialect of your database. */",
     lowers_ascii_only=True,
     booleans_are_digits=True,
+    # As text, with the hour in two digits so that it sorts.
+    time="CASE WHEN TRIM(CAST({0} AS VARCHAR)) LIKE '_:%' THEN '0' ELSE '' END || TRIM(CAST({0} AS VARCHAR))",
     date_literal="{0}",
     time_literal="{0}",
     dates_may_be_text=True,
@@ -99,9 +97,10 @@ DIALECTS = {
         always_reads=True,
         is_text="typeof({0}) = 'text'",
         number="IIF({0} = CAST({0} AS NUMERIC), {0} + 0, NULL)",
-        date="strftime('%Y-%m-%d %H:%M:%f', {0})",
+        date=_SQLITE_DATE,
+        zoned=_SQLITE_DATE,
         time="strftime('%H:%M:%f', IIF({0} GLOB '?:*', '0' || {0}, {0}))",
-        parse_date=_sqlite_date,
+        parse_date=sql_dates.sqlite,
         ticks=1_000,
     ),
     "postgresql": Dialect(
@@ -112,6 +111,8 @@ DIALECTS = {
         number=f"CASE WHEN {{1}} ~ {_IS_NUMBER} THEN {{0}}::float8 END",
         date="{0}::timestamp",
         time="{0}::time",
+        zoned="({0}::timestamptz AT TIME ZONE 'UTC')",
+        parse_date=sql_dates.postgresql,
     ),
     "duckdb": Dialect(
         text="{0}::VARCHAR",
@@ -120,7 +121,8 @@ DIALECTS = {
         number="NULLIF(TRY_CAST({0} AS DOUBLE), 'NaN')",
         date="{0}::TIMESTAMP",
         time="{0}::TIME",
-        parse_date=lambda text, layout: f"TRY_STRPTIME({text}, {_QUOTE(layout)})",
+        zoned="({0}::TIMESTAMPTZ AT TIME ZONE 'UTC')",
+        parse_date=sql_dates.duckdb,
     ),
     "mysql": Dialect(
         name=_doubling("`", "`"),
@@ -134,6 +136,7 @@ DIALECTS = {
         number=f"IF({{1}} REGEXP {_IS_NUMBER}, {{0}} + 0e0, NULL)",
         date="CAST({0} AS DATETIME(6))",
         time="CAST({0} AS TIME(6))",
+        parse_date=sql_dates.mysql,
     ),
     "sqlserver": Dialect(
         name=_doubling("[", "]"),
@@ -152,26 +155,28 @@ DIALECTS = {
     "bigquery": Dialect(
         name=_escaping("`"),
         nests_selects=False,
-        string=_ESCAPE,
+        string=_escaping("'"),
         text="CAST({0} AS STRING)",
+        reads_text_as_number=False,
         always_reads=True,  # It compares no DATE with a TIMESTAMP, and no TIMESTAMP with a DATETIME.
         is_text="TYPEOF({0}) = 'STRING'",
         number="SAFE_CAST({0} AS FLOAT64)",
         date="SAFE_CAST({0} AS DATETIME)",
         time="SAFE_CAST({0} AS TIME)",
-        parse_date=lambda text, layout: f"SAFE.PARSE_DATETIME({_ESCAPE(layout)}, {text})",
+        parse_date=sql_dates.bigquery,
         date_literal="DATETIME {0}",
     ),
     "spark": Dialect(
         name=_spark_name,
         nests_selects=False,
-        string=_ESCAPE,
+        string=_escaping("'"),
         text="CAST({0} AS STRING)",
         always_reads=True,  # It reads a file's numbers as text, and would cut 2.7 to 2 to compare it with a 2.
         is_text="TYPEOF({0}) = 'string'",
         number="NANVL(TRY_CAST({0} AS DOUBLE), NULL)",
         date="TRY_CAST({0} AS TIMESTAMP)",
         time="TRY_CAST(CONCAT('1970-01-01 ', {0}) AS TIMESTAMP)",
+        parse_date=sql_dates.spark,
         time_literal="CAST(CONCAT('1970-01-01 ', {0}) AS TIMESTAMP)",
     ),
 }

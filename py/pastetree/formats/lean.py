@@ -9,13 +9,18 @@ from pastetree.fit import Fit
 from pastetree.routing import used_inputs
 from pastetree.table import Field
 from pastetree.tree import LEAF, ThresholdSplit, Tree
-from pastetree.wording import count_text, list_text, shown_threshold
+from pastetree.wording import count_text, is_inclusive, list_text, shown_threshold
+
+_SPREAD_DIGITS = 5  # More than the picture can show.
 
 
 def leaned(fit: Fit) -> Fit:
     """The same predictions and picture, without notes, unused columns, unnamed categories or training values."""
     schema, named = fit.trees[0].schema, _named_codes(fit)
-    lean_schema = replace(schema, inputs=tuple(_with_levels(schema.inputs[column], named[column]) for column in named))
+    inputs = tuple(_with_levels(schema.inputs[column], named[column]) for column in named)
+    classes = {str(label) for label in schema.classes or ()}
+    target = _with_levels(schema.target, [code for code, level in enumerate(schema.target.levels) if level in classes])
+    lean_schema = replace(schema, inputs=inputs, target=replace(target, spellings=()))
     new_column = {LEAF: LEAF} | {column: index for index, column in enumerate(named)}
     new_code = {(column, code): index for column in named for index, code in enumerate(named[column])}
     trees = tuple(
@@ -26,6 +31,7 @@ def leaned(fit: Fit) -> Fit:
             group_code=np.array([new_code[pair] for pair in _named_in(tree)], dtype=np.int32),
             # Rounding a whole forest's thresholds takes seconds, and only its first tree is drawn unasked.
             gap=_shown_gaps(tree) if tree is fit.trees[0] else np.full_like(tree.gap, np.nan),
+            spread=np.array([float(f"{spread:.{_SPREAD_DIGITS}g}") for spread in tree.spread.tolist()]),
             collapse=np.full(len(tree), np.nan),
             remarks={},
         )
@@ -45,11 +51,14 @@ def reveals(fit: Fit) -> str:
         count_text(n_categories, "category", "categories"): n_categories,
         "the thresholds": any(np.isfinite(tree.threshold).any() for tree in fit.trees),
         "how many rows reach each node": fit.trees[0].has_counts,
+        "their summed weight": any(np.any(tree.weight != tree.rows) for tree in fit.trees),
         "each node's average and spread": schema.classes is None,
     }
     sentence = f"It holds no rows, but it reveals {list_text(['the shape', *filter(parts.get, parts)])}"
-    if any(np.any(tree.rows == 1) for tree in fit.trees):
-        return f"{sentence}; a leaf of one row gives away that row's {schema.target.name or 'answer'}."
+    most = 2 if schema.classes is None else 1  # Two numbers follow from their average and spread.
+    if any(np.any((tree.rows > 0) & (tree.rows <= most)) for tree in fit.trees):
+        few = "one or two rows gives away their" if most == 2 else "one row gives away that row's"
+        return f"{sentence}; a leaf of {few} {schema.target.name or 'answer'}."
     return f"{sentence}."
 
 
@@ -67,7 +76,10 @@ def _named_codes(fit: Fit) -> dict[int, list[int]]:
 
 
 def _with_levels(field: Field, codes: list[int]) -> Field:
-    return replace(field, levels=tuple(field.levels[code] for code in codes))
+    """Without the other categories, and without the stray cells that were read as blank."""
+    new_code = {code: index for index, code in enumerate(codes)}
+    spellings = tuple((text, new_code[code]) for text, code in field.spellings if code in new_code)
+    return replace(field, levels=tuple(field.levels[code] for code in codes), spellings=spellings)
 
 
 def _shown_gaps(tree: Tree) -> Floats:
@@ -77,5 +89,6 @@ def _shown_gaps(tree: Tree) -> Floats:
         split = tree.split(node)
         assert isinstance(split, ThresholdSplit)
         low, high = sorted([split.threshold, shown_threshold(tree.schema.inputs[split.column], split)])
-        gaps[node] = np.nextafter(low, -np.inf), high
+        if low < high or is_inclusive(replace(split, gap=(np.nan, np.nan))):
+            gaps[node] = np.nextafter(low, -np.inf), high
     return gaps

@@ -16,13 +16,14 @@ from pastetree.formats.lean import reveals as reveals
 from pastetree.formats.stored import DamageError, Json, checked, entries, parse, record_json, require
 from pastetree.formats.stored_tree import MAX_DEPTH, tree_json, trees_from
 from pastetree.settings import MOST_TREES, Settings, settings_from, settings_json
-from pastetree.table import Field, level_text, level_value
+from pastetree.table import BLANK, Field, level_text, level_value
 from pastetree.tree import LEAF, Label, Schema
 
 FORMAT = "pastetree-model"
 VERSION = 1
 MAX_BYTES = 200_000_000
 
+_MOST_ORNAMENTS = 500  # And the most characters in each.
 _KEYS = ("format", "version", "inputs", "target", "classes", "costs", "settings", "notes", "origin", "out_of_bag")
 _MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
 
@@ -133,6 +134,9 @@ def _check_field(field: Field) -> None:
     require(0 <= field.position < 10**7 and 0 <= field.sheet_column < 10**7, "a column's position is out of range")
     require(len(set(field.levels)) == len(field.levels), "a category is listed twice")
     require(field.kind == "category" or not field.levels, "a column of numbers or dates has categories")
+    require(all(BLANK <= code < len(field.levels) for _, code in field.spellings), "a spelling has no category")
+    require(len(field.style.ornaments) <= _MOST_ORNAMENTS, "a column has too many ornaments")
+    require(all(0 < len(shape) <= _MOST_ORNAMENTS for shape in field.style.ornaments), "an ornament is not valid")
     if field.style.made_from != "category":
         require(all(_stands_for_value(field, level) for level in field.levels), "a category is not a number or date")
     if pattern := field.style.date_format:

@@ -39,13 +39,14 @@ class _Document:
         self._columns = {column: PmmlColumn(self._schema.inputs[column], self._new_name) for column in used_inputs(trees)}
         self._classes = [_label_text(label) for label in self._schema.classes or ()]
         self._function = "regression" if self._schema.classes is None else "classification"
-        self._shares = [self._new_name(f"probability({label})") for label in self._classes]
+        self._probabilities = [self._new_name(f"probability({label})") for label in self._classes]
+        self._shares = [self._new_name(f"share({label})") for label in self._classes]  # Within a forest's vote.
 
     def lines(self) -> list[str]:
         columns = self._columns.values()
         derived = [line for column in columns for line in column.derived_fields()]
         if len(self._trees) == 1:
-            model = self._tree(self._trees[0], self._output())
+            model = self._tree(self._trees[0], self._output(self._probabilities))
         else:
             model = self._vote() if self._classes else self._average()
         content = [
@@ -73,12 +74,12 @@ class _Document:
         inputs = [column.mining_field() for column in self._columns.values()] if inputs is None else inputs
         return block("MiningSchema", [element("MiningField", name=self._target, usageType="target"), *inputs])
 
-    def _output(self) -> list[str]:
+    def _output(self, names: Sequence[str], segment: int | None = None) -> list[str]:
         """Each class's probability, where the leaves have them."""
         if not self._classes or np.isnan(self._trees[0].value).any():
             return []
-        kind = {"optype": "continuous", "dataType": "double", "feature": "probability"}
-        pairs = zip(self._shares, self._classes, strict=True)
+        kind = {"optype": "continuous", "dataType": "double", "feature": "probability", "segmentId": segment}
+        pairs = zip(names, self._classes, strict=True)
         return block("Output", [element("OutputField", name=name, **kind, value=label) for name, label in pairs])
 
     def _tree(self, tree: Tree, output: Sequence[str] = ()) -> list[str]:
@@ -117,7 +118,7 @@ class _Document:
         return block("MiningModel", [*self._mining_schema(), *output, *segmentation], functionName=self._function)
 
     def _average(self) -> list[str]:
-        return self._ensemble("average", [self._tree(tree) for tree in self._trees], self._output())
+        return self._ensemble("average", [self._tree(tree) for tree in self._trees], self._output(self._shares))
 
     def _vote(self) -> list[str]:
         """PMML leaves ties to the evaluator, so a second model picks the class from the averaged probabilities."""
@@ -144,7 +145,8 @@ class _Document:
             *block("LocalTransformations", derived),
             *block("Node", [_ALWAYS, *choices]),
         ]
-        return self._ensemble("modelChain", [self._average(), block("TreeModel", decision, functionName=self._function)])
+        steps = [self._average(), block("TreeModel", decision, functionName=self._function)]
+        return self._ensemble("modelChain", steps, self._output(self._probabilities, segment=1))
 
     def _merit(self, predicted: int) -> str:
         """A class's probability or, where mistakes differ, minus the expected cost of predicting it."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import time, timedelta
 
-from pastetree.formats import comparands
+from pastetree.formats import comparands, notation
 from pastetree.formats.outline import Among, Filled, Test
 from pastetree.table import Field
 
@@ -48,7 +48,7 @@ class PmmlColumn:
         self.name = comparands.column_name(field)
         self._field, self._kind = field, comparands.cell_kind(field)
         self._spellings = comparands.Spellings(field, lambda text: text.strip(" \t\r\n"))
-        self._changes = comparands.replacements(field) if self._kind == "number" else []
+        self._changes = notation.changes(field) if self._kind == "number" else []
         self._optype = "continuous" if field.kind != "category" else "categorical"
         self._type = {"number": "double", "date": _DATE_TYPES[field.style.clock], "category": "string"}[self._kind]
         self._tidied = self._tidying()
@@ -57,7 +57,7 @@ class PmmlColumn:
     def data_field(self) -> str:
         if self._tidied:
             return element("DataField", name=self.name, optype="categorical", dataType="string")
-        marks = dict.fromkeys(["", *comparands.blank_marks(self._field)]) if self._kind != "category" else ()
+        marks = dict.fromkeys(["", *notation.blank_marks(self._field)]) if self._kind != "category" else ()
         missing = (element("Value", value=mark, property="missing") for mark in marks)
         return element("DataField", *missing, name=self.name, optype=self._optype, dataType=self._type)
 
@@ -101,13 +101,19 @@ class PmmlColumn:
 
     def _tidying(self) -> str | None:
         """The expression that makes a comparable value of the cell's text, where one is needed."""
-        value = apply("trimBlanks", reference(self.name))
+        value = reference(self.name)
+        if notation.is_padded(self._field):
+            value = apply("replace", value, constant(notation.NO_BREAK_SPACE), constant(" "))
+        value = apply("trimBlanks", value)
         if self._kind == "category" and self._spellings.trims:
             return apply("lowercase", value) if self._spellings.lowers else value
         for old, new in self._changes:
-            value = apply("replace", value, constant(_pattern(old)), constant(new))
+            pattern, replacement = ("^(.+)-$", "-$1") if (old, new) == notation.TRAILING_MINUS else _literal(old, new)
+            value = apply("replace", value, constant(pattern), constant(replacement))
         return apply("if", apply("matches", value, constant(_IS_NUMBER)), value) if self._changes else None
 
 
-def _pattern(text: str) -> str:
-    return "[ ]" if text == " " else re.sub(r"[$()*+.?[\\\]^{|}]", r"\\\g<0>", text)
+def _literal(old: str, new: str) -> tuple[str, str]:
+    """A pattern and a replacement in which no character is special. A lone space might be trimmed from the XML."""
+    pattern = "[ ]" if old == " " else re.sub(r"[$()*+.?[\\\]^{|}]", r"\\\g<0>", old)
+    return pattern, re.sub(r"[$\\]", r"\\\g<0>", new)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from pastetree.fit import Fit
-from pastetree.formats import comparands
+from pastetree.formats import comparands, notation
 from pastetree.formats.outline import Among, Filled, Line, Test, columns_asked, labels, outline
 from pastetree.formats.python_helpers import HELPERS
 from pastetree.spelling import spelling_key, tidy
@@ -16,7 +16,10 @@ from pastetree.tree import Label, Schema, Tree
 
 MAX_NESTING = 30  # Python takes 100 levels of indentation, and a reader far fewer.
 
-_DOCSTRING = '"""predict(row) takes a dict of cells by column name. A cell that is None or absent is blank."""'
+_DOCSTRING = '''"""A model exported from Pastetree.
+
+predict(row) takes a dict of cells by column name. A cell that is None or absent is blank.
+"""'''
 _RESERVED = frozenset({"row", "math", "tree", *keyword.kwlist})
 
 
@@ -88,33 +91,43 @@ def _variables(schema: Schema, columns: Sequence[int]) -> dict[int, str]:
     for column in columns:
         words = re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", schema.inputs[column].name.lower())).strip("_")
         stem = next(name for name in (words[:40], f"x_{words[:40]}", "x") if name.isidentifier())
-        options = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+        first = f"{stem}_" if stem in _RESERVED else stem
+        options = (first if number == 1 else f"{stem}_{number}" for number in count(1))
         variables[column] = next(name for name in options if name not in taken)
         taken.add(variables[column])
     return variables
 
 
 def _reader(field: Field) -> tuple[list[str], str]:
-    """The helpers that read the field's cell, and the call to the first of them."""
+    """The helpers that read the field's cell, and the call that does it."""
     kind, style = comparands.cell_kind(field), field.style
-    arguments = [f"row.get({_string(comparands.column_name(field))})"]
+    cell = f"row.get({_string(comparands.column_name(field))})"
     if kind == "number":
-        helpers = ["_number"]
-        if changes := comparands.replacements(field):
-            changes = changes if style.decimal == "," or (",", "") in changes else [(",", ""), *changes]
-            arguments.append(_tuple(_tuple(map(_string, change)) for change in changes))
-    elif kind == "date":
-        helpers = ["_seconds"]
-        arguments += [_string(style.date_format)] if style.date_format else []
-        if strays := [mark for mark in comparands.blank_marks(field) if re.search(r"\d", mark)]:
-            arguments.append(f"blanks={_tuple(map(_string, strays))}")
-    elif comparands.is_exact(field):
-        helpers = ["_text"]
-        if untidy := [level for level in field.levels if tidy(level) != level]:
-            arguments.append(f"keep={_tuple(map(_string, untidy))}")
-    else:
-        helpers = ["_category", "_text"]
-    return helpers, f"{helpers[0]}({', '.join(arguments)})"
+        changes = [change for change in notation.changes(field) if change not in (notation.TRAILING_MINUS, (",", ""))]
+        listed = _tuple(_tuple(map(_string, change)) for change in changes)
+        return ["_number"], _call("_number", cell, listed if changes else "")
+    if kind == "date":
+        strays = [mark for mark in notation.blank_marks(field) if re.search(r"\d", mark)]
+        blanks = f"blanks={_tuple(map(_string, strays))}" if strays else ""
+        return ["_seconds"], _call("_seconds", cell, _string(style.date_format) if style.date_format else "", blanks)
+    helpers = ["_text"]
+    if width := _code_width(field):
+        helpers, cell = [*helpers, "_code"], _call("_code", cell, str(width))
+    if not comparands.is_exact(field):
+        return [*helpers, "_category"], _call("_category", cell)
+    untidy = [level for level in field.levels if tidy(level) != level]
+    return helpers, _call("_text", cell, f"keep={_tuple(map(_string, untidy))}" if untidy else "")
+
+
+def _call(function: str, *arguments: str) -> str:
+    return f"{function}({', '.join(filter(None, arguments))})"
+
+
+def _code_width(field: Field) -> int:
+    """The number of digits in codes such as 00501, or 0 for other categories."""
+    widths = {len(level) if level.isdecimal() else 0 for level in field.levels}
+    are_zero_led = any(level.startswith("0") for level in field.levels)
+    return max(widths) if are_zero_led and len(widths) == 1 and max(widths) > 1 else 0
 
 
 def _body(schema: Schema, variables: Mapping[int, str], lines: Sequence[Line[str]]) -> list[str]:
@@ -136,6 +149,8 @@ def _test(field: Field, variable: str, test: Test) -> str:
         if comparands.cell_kind(field) == "category":
             levels = (field.levels[code] for code in test.codes)
             options = [_string(level if comparands.is_exact(field) else spelling_key(level)) for level in levels]
+            if field.style.boolean:  # Rows from a database hold 0 and 1.
+                options += [_string(str(int(field.levels[code] == "True"))) for code in test.codes]
         else:
             options = [_held(field, value) for value in comparands.held_values(field, test)]
         return f"{variable} == {options[0]}" if len(options) == 1 else f"{variable} in {_tuple(options)}"

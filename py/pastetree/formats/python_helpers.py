@@ -2,15 +2,19 @@
 
 HELPERS = {
     "_number": (
-        ["import math"],
-        '''
-def _number(cell, changes=((",", ""),)):
+        ["import math", "import re"],
+        r'''
+def _number(cell, changes=()):
     """NaN, which fails every comparison, for a blank or a mark such as NA."""
     if isinstance(cell, str):
         for old, new in changes:
             cell = cell.replace(old, new)
+        # A comma groups digits where it can, and is otherwise a decimal mark.
+        cell = re.sub(r",(?=(\d\d,)*\d{3}(?!\d))", "", cell).replace(",", ".").strip()
+        if cell.endswith("-"):  # As ledgers write it.
+            cell = "-" + cell[:-1]
     try:
-        number = float(cell)
+        number = cell.total_seconds() if hasattr(cell, "total_seconds") else float(cell)
     except (TypeError, ValueError):
         return math.nan
     return number if math.isfinite(number) else math.nan
@@ -47,6 +51,14 @@ def _text(cell, keep=()):
         return cell
     visible = re.sub("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]", "", cell)
     return unicodedata.normalize("NFC", visible).replace("\u00a0", " ").strip()
+''',
+    ),
+    "_code": (
+        [],
+        '''
+def _code(cell, width):
+    """With the leading zeros that a code loses when it is held as a number."""
+    return cell if isinstance(cell, str) or not _text(cell) else _text(cell).zfill(width)
 ''',
     ),
     "_category": (

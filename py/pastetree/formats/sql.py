@@ -40,7 +40,7 @@ def write(fit: Fit, dialect: str = "standard") -> str:
         lines = ["CASE", *refusals, *_within("  ELSE ", lines), "END"]
     if definitions := [f"  {definition}" for column in used if (definition := columns(column).definition)]:
         lines = [*_within("(SELECT ", lines), "FROM (SELECT", ",\n".join(definitions), ") AS cleaned)"]
-    if spelled.preface and any(comparands.cell_kind(schema.inputs[column]) == "number" for column in used):
+    if spelled.preface and any(comparands.cell_kind(schema.inputs[column]) != "category" for column in used):
         lines.insert(0, spelled.preface)
     text = "\n".join(lines)
     if "\0" in text:
