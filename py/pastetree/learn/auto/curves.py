@@ -7,8 +7,9 @@ import numpy as np
 
 from pastetree.arrays import Flags, Floats
 from pastetree.learn.auto.subtrees import Subtrees
-from pastetree.learn.folds import folds
+from pastetree.learn.folds import deal
 from pastetree.learn.problem import Problem
+from pastetree.learn.pruning import choose_size
 from pastetree.learn.scores import score_of_loss, standard_error
 from pastetree.progress import Progress, Work
 
@@ -21,17 +22,21 @@ class Curve:
     subtrees: Subtrees
     scores: Floats  # One for each subtree: accuracy or R².
     errors: Floats
+    trials: Sequence[tuple[Subtrees, Flags]]  # The same method's subtrees for some rows, and those rows.
+
+    def best(self, within_one_error: bool = False) -> int:
+        return choose_size(self.scores, self.errors, within_one_error)
 
 
-def training_rows(problem: Problem, seed: int) -> list[Flags]:
+def training_rows(problem: Problem, seed: int) -> Work[list[Flags]]:
     """The rows outside each fold that is to be tested."""
-    fold = folds(problem, FOLDS, seed)
+    fold = yield from deal(problem, FOLDS, seed)
     count = min(int(fold.max()) + 1, -(-FOLDS * _ENOUGH_ROWS // len(problem)))
     return [fold != index for index in range(count)] if fold.any() else []
 
 
 def measure(subtrees: Subtrees, problem: Problem, trials: Sequence[tuple[Subtrees, Flags]]) -> Work[Curve]:
-    """Each trial is the same method's subtrees for some training rows. It is tested on the others."""
+    """Each trial is tested on the rows that it was not grown on."""
     totals, tested = np.zeros((2, len(subtrees.leaves))), np.zeros(len(problem), dtype=bool)
     for index, (trial, trained_on) in enumerate(trials):
         yield Progress("Choosing the size", index / len(trials))
@@ -42,4 +47,4 @@ def measure(subtrees: Subtrees, problem: Problem, trials: Sequence[tuple[Subtree
     mean_loss, mean_square = totals / problem.row_weights[tested].sum()
     error = standard_error(problem, mean_loss, mean_square) / np.sqrt(tested.mean())
     scores = score_of_loss(problem, mean_loss)
-    return Curve(subtrees, scores, scores - score_of_loss(problem, mean_loss + error))
+    return Curve(subtrees, scores, scores - score_of_loss(problem, mean_loss + error), trials)

@@ -21,8 +21,8 @@ class Space:
     column: Integers  # Of each axis.
 
     def of_mixed(self, sources: Integers) -> Floats:
-        """The points of rows that take each cell from the row named in `sources`, which is rows x columns."""
-        return np.take_along_axis(self.points, sources[:, self.column], axis=0)
+        """The points of rows that take each cell from the row named in `sources`, which is columns x rows."""
+        return np.take_along_axis(self.points, sources[self.column].T, axis=0)
 
 
 def space_for(problem: Problem, importance: Floats) -> Space:

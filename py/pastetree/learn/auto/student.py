@@ -1,132 +1,175 @@
-"""A tree that learns from the teacher's answers on rows mixed from the real ones.
+"""The search for the tree that follows the lesson best, with a price on each leaf.
 
-These are the born-again trees of Breiman and Shang (1996), with rows mixed from neighbours as by Bucilă, Caruana and
-Niculescu-Mizil (2006). Deep in the tree, where the table has a handful of rows left, there are still many to go by.
+From the top down, each node tries several splits and grows a greedy tree below each. It keeps the split whose whole
+subtree is cheapest (a rollout: Bertsekas, Tsitsiklis and Wu, 1997).
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from pastetree.arrays import Floats, Integers
+from pastetree.learn.auto.bins import Bins, Question
 from pastetree.learn.auto.greedy import CHANCE_PENALTY
-from pastetree.learn.auto.space import squared_distances
-from pastetree.learn.auto.teacher import Teacher, draw_rows, outputs_of
-from pastetree.learn.cart.growth import grow
-from pastetree.learn.problem import Problem
-from pastetree.learn.sides import split_between
-from pastetree.learn.tally import recount, tally
-from pastetree.nodes import Node, build_tree
-from pastetree.progress import Progress, Work, part
-from pastetree.routing import branches, route
-from pastetree.settings import Settings
-from pastetree.tree import Tree
+from pastetree.learn.auto.marks import Marks
+from pastetree.progress import Progress, Work
 
-STAGE = "Learning from the teacher"
-_NEIGHBOURS = 0.125  # The share of the landmarks, nearest first, that a row may take cells from.
-_BLOCK = 512  # Rows between two pauses.
-SCALE = 1
+STAGE = "Searching for a better tree"
+_CALL = 30_000  # What NumPy's calls for one node cost, in the unit of work: a cell added to a histogram.
+_WORK_BETWEEN_YIELDS = 2_000_000
+_MOST_RIVALS = 6
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """The real rows and then the mixed ones, each with an answer."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Plan:
+    """A tree for one node's rows."""
 
-    rows: Problem  # For classes, the target is the best answer and the weight is its lead over the next.
-    answers: Floats
-    weights: Floats
-
-
-def prepare_lesson(teacher: Teacher, n_mixed: int, random: np.random.Generator) -> Work[Lesson]:
-    problem = teacher.problem
-    sources = yield from part(_mix_rows(teacher, n_mixed, random), STAGE, 0, 0.2)
-    answers = np.vstack([outputs_of(problem), (yield from part(teacher.answers(sources), STAGE, 0.2, 1))])
-    weights = np.concatenate([problem.row_weights / problem.row_weights.mean(), np.ones(n_mixed)])
-    columns = tuple(np.concatenate([values, values[own]]) for values, own in zip(problem.columns, sources.T, strict=True))
-    rows = Problem(replace(problem.schema, costs=None), columns, answers[:, 0], np.arange(len(answers)), weights)
-    if problem.schema.classes is not None:
-        costs = _costs_of_answers(problem, answers)
-        best, second = np.sort(costs, axis=1)[:, :2].T
-        lead = np.maximum((second - best) / ((second - best).max() or 1), 2.0**-10)
-        rows = replace(rows, target=costs.argmin(axis=1).astype(np.int32), weights=weights * lead)
-    return Lesson(rows, answers, weights)
+    alone: float  # The node's risk as a leaf.
+    risk: float
+    leaves: int = 1
+    question: Question | None = None
+    sides: tuple["Plan", ...] = ()
 
 
-def study(lesson: Lesson, problem: Problem, settings: Settings) -> Work[tuple[Tree, Floats]]:
-    """An unpruned tree with the problem's counts, and the mean loss that the lesson expects of each node as a leaf.
+@dataclass(eq=False, slots=True)
+class Group:
+    """The lesson's rows that reach a node."""
 
-    A class is always the one that the real rows give. A number is the lesson's mean.
-    """
-    times_as_many = len(lesson.rows) / len(problem)
-    # The limits count real rows. These rougher ones steer the search, and `_on_real_rows` enforces them.
-    rough = replace(settings, min_leaf=max(1, round((settings.min_leaf or 0.5) * times_as_many)), min_split=None)
-    (draft,) = yield from grow(lesson.rows, rough, chance_penalty=CHANCE_PENALTY * SCALE * times_as_many)
-    tree = yield from _on_real_rows(draft, problem, settings)
-    leaves = route(tree, lesson.rows.columns, len(lesson.rows))
-    if problem.schema.classes is None:
-        taught = tally(tree, lesson.rows, leaves)
-        risk = taught.weight * taught.spread**2
-        return replace(tree, value=taught.value, prediction=taught.prediction), risk / taught.weight[0]
-    # Each row is shared out among the classes.
-    n_classes, shares = lesson.answers.shape[1], lesson.answers * lesson.weights[:, None]
-    shared = replace(lesson.rows, target=np.tile(np.arange(n_classes), len(shares)), weights=shares.ravel())
-    taught = tally(tree, shared, np.repeat(leaves, n_classes))
-    if REAL_CLASS is False:
-        tree = replace(tree, value=taught.value, prediction=taught.prediction)
-    costs = _costs_of_answers(problem, taught.value)[np.arange(len(tree)), tree.prediction.astype(np.intp)]
-    return tree, costs * taught.weight / taught.weight[0]
-REAL_CLASS = True
+    rows: Integers  # Ascending, so the real ones come first.
+    n_real: int
+    depth: int
+    risk: float
+    histogram: Floats | None = None  # The marks' statistics, and then the number of real rows.
 
 
-def _mix_rows(teacher: Teacher, count: int, random: np.random.Generator) -> Work[Integers]:
-    """Rows x columns of real rows to take cells from: half from one row, and each of the rest from a neighbour of it."""
-    problem, points = teacher.problem, teacher.space.points
-    bases, which = np.unique(draw_rows(problem, count, random), return_inverse=True)
-    others = np.unique(draw_rows(problem, 256, random))
-    n_near = max(3, round(_NEIGHBOURS * len(others)))
-    near = []
-    for start in range(0, len(bases), _BLOCK):
-        yield Progress(STAGE, start / len(bases))
-        distances = squared_distances(points[bases[start : start + _BLOCK]], points[others])
-        # Short whole numbers sort several times faster.
-        steps = np.minimum(distances * 1024 + 0.5, 2**15 - 1).astype(np.int16)
-        near.append(others[np.argsort(steps, axis=1, kind="stable")[:, :n_near]])
-    choices = np.vstack(near)
-    choices = np.hstack([choices, np.broadcast_to(bases[:, None], choices.shape)])
-    picks = (random.random((count, len(problem.columns))) * choices.shape[1]).astype(np.intp)
-    return choices[which[:, None], picks]
+@dataclass(eq=False)
+class Student:
+    bins: Bins
+    marks: Marks
+    n_real: int
+    max_depth: int
+    min_leaf: int  # These two count real rows.
+    min_split: int
+    price: float
+    allowed: float  # Work is counted, not timed, so that the search ends at the same point on every machine.
+    hints: list[Question] = field(default_factory=list)  # Tried at every node, whatever they gain by themselves.
+    used: float = 0.0
+    reported: float = 0.0
 
+    def search(self, max_leaves: int) -> Work[Plan]:
+        """The best tree found for about that many leaves at most, with further splits below to make larger ones of."""
+        root = self._group(np.arange(self.bins.cells.shape[1]), 0)
+        plan = yield from self._grow(root)
+        while plan.leaves > max_leaves:
+            self.price *= 1.1
+            plan = self._pruned(plan)
+        # A rival at every node costs about a greedy tree for every second level.
+        rivals = min(_MOST_RIVALS, int(self.allowed / (1 + self.used * plan.leaves.bit_length() / 2)))
+        plan = yield from self._improve(root, plan, rivals)
+        self.price /= 3
+        return (yield from self._extend(root, plan))
 
-def _costs_of_answers(problem: Problem, probabilities: Floats) -> Floats:
-    """Rows x classes: the expected cost of answering with each class."""
-    if problem.schema.costs is None:
-        return probabilities.sum(axis=1, keepdims=True) - probabilities
-    expected = np.zeros(probabilities.shape)
-    for chance, costs in zip(probabilities.T, problem.schema.costs, strict=True):
-        expected += chance[:, None] * costs
-    return expected
+    def _grow(self, group: Group) -> Work[Plan]:
+        """The greedy tree, pruned."""
+        if self._may_split(group):
+            gains, order = yield from self._gains(group)
+            place = int(gains.argmax())
+            if gains[place] > self.price * self.marks.least_gain:
+                return (yield from self._grow_below(group, self.bins.cut(order, place)))
+        return Plan(group.risk, group.risk)
 
+    def _grow_below(self, group: Group, question: Question) -> Work[Plan]:
+        first, second = self._divide(group, question)
+        if min(first.n_real, second.n_real) < self.min_leaf:
+            return Plan(group.risk, group.risk)
+        return self._joined(group.risk, question, (yield from self._grow(first)), (yield from self._grow(second)))
 
-def _on_real_rows(draft: Tree, problem: Problem, settings: Settings) -> Work[Tree]:
-    """Rewrites each split from the real rows that reach it. One that parts too few of them gives way to its larger side."""
-    nodes = [Node()]
-    waiting = [(nodes[0], 0, np.arange(len(problem)))]
-    while waiting:
-        yield Progress(STAGE, 1)
-        node, drafted, rows = waiting.pop()
-        split = draft.split(drafted)
-        if split is None or len(rows) < (settings.min_split or 2):
-            continue
-        second = branches(split, problem.columns[split.column][rows]) == 1
-        n_second, children = np.count_nonzero(second), draft.children(drafted)
-        if min(n_second, len(rows) - n_second) < (settings.min_leaf or 1):
-            waiting.append((node, children[int(2 * n_second > len(rows))], rows))
-            continue
-        node.split = split_between(problem, split.column, rows, second)
-        taken = branches(node.split, problem.columns[split.column][rows])
-        for branch in (0, 1):
-            own = taken == branch
-            node.children.append(len(nodes))
-            nodes.append(Node())
-            waiting.append((nodes[-1], children[int(second[own][0])], rows[own]))
-    return recount(build_tree(problem.schema, nodes), problem)
+    def _improve(self, group: Group, plan: Plan, n_rivals: int) -> Work[Plan]:
+        if not self._may_split(group) or (self.used > 2 * self.allowed and group.depth):
+            return plan
+        for question in (yield from self._rivals(group, plan, n_rivals)):
+            plan = min(plan, (yield from self._grow_below(group, question)), key=self._cost)
+        if plan.question is None:
+            return plan
+        sides = []
+        for side, below in zip(self._divide(group, plan.question), plan.sides, strict=True):
+            sides.append((yield from self._improve(side, below, n_rivals)))
+        return self._joined(group.risk, plan.question, *sides)
+
+    def _extend(self, group: Group, plan: Plan) -> Work[Plan]:
+        if plan.question is None:
+            return (yield from self._grow(group))
+        sides = []
+        for side, below in zip(self._divide(group, plan.question), plan.sides, strict=True):
+            sides.append((yield from self._extend(side, below)))
+        return self._joined(group.risk, plan.question, *sides)
+
+    def _rivals(self, group: Group, plan: Plan, count: int) -> Work[list[Question]]:
+        """The best cuts of the next best lines, and the questions that the plan asks just below."""
+        raised = [side.question for side in plan.sides if side.question][: count // 3]
+        gains, order = yield from self._gains(group)
+        best = np.maximum.reduceat(gains, self.bins.line_starts)
+        lines = np.argsort(-best, kind="stable")[1 : 1 + min(count - len(raised), plan.leaves)]
+        places = [int(np.where(self.bins.line == line, gains, 0).argmax()) for line in lines[best[lines] > 0]]
+        return [*(self.bins.cut(order, place) for place in places), *raised, *self.hints]
+
+    def _gains(self, group: Group) -> Work[tuple[Floats, Integers]]:
+        """The gain of a cut after each place in the lines, and the bins in those places."""
+        bins, marks, histogram = self.bins, self.marks, self._histogram(group)
+        whole = histogram[:, : len(bins.values[0])].sum(axis=1, keepdims=True)
+        if len(whole) > 3 and not whole.all():  # Classes that are not here would cost as much as those that are.
+            histogram, whole = histogram[whole[:, 0] > 0], whole[whole[:, 0] > 0]
+        yield from self._spend(_CALL + 6 * histogram.size)
+        order, by_chance = bins.order.copy(), np.zeros(len(bins.line_starts))
+        if bins.n_category_bins:
+            last = slice(-bins.n_category_bins, None)
+            totals, line = histogram.take(order[last], axis=1), bins.line[last]
+            order[last] = order[last][np.lexsort((marks.leaning(totals[:-1], whole[:-1], line), line))]
+            spare_levels = np.maximum(np.bincount(line, totals[:-1].any(axis=0)) - 2, 0)
+            by_chance = CHANCE_PENALTY * spare_levels * (marks.impurity(whole[:-1], group.risk) / group.n_real)
+        left = histogram.take(order, axis=1).cumsum(axis=1) - bins.line * whole
+        right = whole - left
+        gains = marks.merit(left[:-1]) + marks.merit(right[:-1]) - (marks.merit(whole[:-1]) + by_chance)[bins.line]
+        gains[np.minimum(left[-1], right[-1]) < self.min_leaf] = 0
+        return gains, order
+
+    def _histogram(self, group: Group) -> Floats:
+        if group.histogram is None:
+            self.used += len(group.rows) * len(self.bins.values)
+            real = np.bincount(self.bins.cells.take(group.rows[: group.n_real], axis=1).ravel(), None, len(self.bins))
+            group.histogram = np.concatenate([self.marks.histogram(group.rows), real[None]])
+        return group.histogram
+
+    def _divide(self, group: Group, question: Question) -> list[Group]:
+        self.used += 4 * len(group.rows)
+        second = question.second[self.bins.cells[question.column][group.rows]]
+        sides = [self._group(group.rows[side.nonzero()[0]], group.depth + 1) for side in (~second, second)]
+        smaller, larger = sorted(sides, key=lambda side: len(side.rows))
+        if self._may_split(larger):
+            larger.histogram = self._histogram(group) - self._histogram(smaller)
+        return sides
+
+    def _group(self, rows: Integers, depth: int) -> Group:
+        return Group(rows, int(rows.searchsorted(self.n_real)), depth, self.marks.risk(rows) if len(rows) else 0.0)
+
+    def _may_split(self, group: Group) -> bool:
+        roomy = group.depth < self.max_depth and group.n_real >= max(self.min_split, 2 * self.min_leaf)
+        return roomy and group.risk > 1.5 * self.price  # No split removes all of the risk.
+
+    def _cost(self, plan: Plan) -> float:
+        return plan.risk + self.price * plan.leaves
+
+    def _joined(self, alone: float, question: Question, first: Plan, second: Plan) -> Plan:
+        """The split, or a leaf if that is no dearer."""
+        split = Plan(alone, first.risk + second.risk, first.leaves + second.leaves, question, (first, second))
+        return split if self._cost(split) < alone + self.price else Plan(alone, alone)
+
+    def _pruned(self, plan: Plan) -> Plan:
+        return self._joined(plan.alone, plan.question, *map(self._pruned, plan.sides)) if plan.question else plan
+
+    def _spend(self, work: float) -> Iterator[Progress]:
+        self.used += work
+        if self.used - self.reported >= _WORK_BETWEEN_YIELDS:
+            self.reported = self.used
+            yield Progress(STAGE, self.used / (self.used + self.allowed / 3 + 1))

@@ -67,6 +67,14 @@ def best_subtrees(tree: Tree, risk: Floats, max_leaves: int) -> Subtrees:
     return Subtrees(tree, np.array(list(options[0])), np.array(risks), is_split)
 
 
+def without_idle_splits(tree: Tree, risk: Floats) -> Tree:
+    """The largest of the best subtrees, for a tree of any size."""
+    below = np.where(tree.column == LEAF, risk, 0)
+    for level in tree.levels[:0:-1]:
+        np.add.at(below, tree.parent[level], below[level].copy())
+    return cut_back(tree, below < risk * (1 - _ROUNDING))
+
+
 def _pairs(left: _Options, right: _Options, own_bit: int, max_leaves: int, tolerance: float) -> _Options:
     best: _Options = {}
     for left_leaves, (left_risk, left_bits) in left.items():

@@ -1,114 +1,115 @@
-"""The teacher: a forest and a smooth model, mixed in the share that does best on rows that they have not seen."""
+"""The teacher: a forest, a smooth model, a pruned tree and the plain mean, in the mixture that predicts best.
 
-from dataclasses import dataclass, replace
+The shares are fitted to answers for rows that each model has not seen (stacked regression: Breiman, 1996).
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from pastetree.arrays import Floats, Integers
-from pastetree.learn.auto.greedy import CHANCE_PENALTY
+from pastetree.arrays import Floats, Integers, Values
+from pastetree.learn.auto.pairs import Pair, find_pairs, quadrants, with_pairs
+from pastetree.learn.auto.sample import outputs_of
 from pastetree.learn.auto.smoother import Smoother, fit_smoother
 from pastetree.learn.auto.space import Space, space_for
-from pastetree.learn.cart.growth import grow
+from pastetree.learn.auto.voters import Voters, grow_forest, grow_pruned_tree
 from pastetree.learn.problem import Problem
-from pastetree.learn.scores import effective_rows
+from pastetree.learn.scores import effective_rows, mean
 from pastetree.progress import Progress, Work, part
-from pastetree.routing import mean_value, route
-from pastetree.settings import Settings
-from pastetree.tree import Tree
+from pastetree.routing import mean_value
 
 STAGE = "Training the teacher"
-MOST_ROWS = 3000  # For the smoother, and for each tree of the forest.
-_BLOCK = 1024  # Rows between two pauses.
-MIN_LEAF = 2
-POWER = 1
-
-
-@dataclass(frozen=True)
-class Effort:
-    trees: int
-    landmarks: int
-    mixed_rows: int
+_LANDMARKS = 192
+_SMOOTHED_ROWS = 3000
+_BLOCK = 2048  # Rows between two pauses.
 
 
 @dataclass(frozen=True, eq=False)
 class Teacher:
-    """Its answers are rows x outputs: the probability of each class, or the one number."""
+    """Its answers are rows x outputs: the chance of each class, or the one number."""
 
     problem: Problem
-    forest: list[Tree]
+    pairs: list[Pair]
+    forest: Voters
+    pruned: Voters
     space: Space
     smoother: Smoother
-    smooth_share: float
+    shares: list[float]  # Of the mean, the forest, the pruned tree and the smoother.
     held_out: Floats  # For each of the problem's rows, an answer that did not use that row.
 
-    def answers(self, sources: Integers) -> Work[Floats]:
-        """For rows that take each cell from the row named in `sources`, which is rows x columns."""
-        columns = [values[sources[:, column]] for column, values in enumerate(self.problem.columns)]
-        mixed = np.zeros((len(sources), self.held_out.shape[1]))
-        for start in range(0, len(self.forest), 4):
-            yield Progress(STAGE, 0.5 * start / len(self.forest))
-            trees = self.forest[start : start + 4]
-            mixed += mean_value(trees, columns, len(sources)) * ((1 - self.smooth_share) * len(trees) / len(self.forest))
-        for start in range(0, len(sources), _BLOCK):
-            yield Progress(STAGE, 0.5 + 0.5 * start / len(sources))
+    def answers(self, columns: list[Values], sources: Integers) -> Work[Floats]:
+        """For rows that take each cell from the row named in `sources`, which is columns x rows."""
+        columns, known = [*columns, *quadrants(columns, self.pairs)], outputs_of(self.problem)
+        answers = np.zeros((sources.shape[1], known.shape[1])) + self.shares[0] * self.smoother.mean
+        for voters, share in zip((self.forest, self.pruned), self.shares[1:3], strict=True):
+            for start in range(0, len(voters.trees) if share else 0, 4):
+                yield Progress(STAGE, 0.5 * start / len(voters.trees) if voters is self.forest else 0.5)
+                trees = voters.trees[start : start + 4]
+                answers += mean_value(trees, columns, len(answers)) * (share * len(trees) / len(voters.trees))
+        for start in range(0, len(answers) if self.shares[3] else 0, _BLOCK):
+            yield Progress(STAGE, 0.5 + 0.5 * start / len(answers))
             block = slice(start, start + _BLOCK)
-            mixed[block] += self.smooth_share * self.smoother.answers(self.space.of_mixed(sources[block]))
+            answers[block] += self.shares[3] * self.smoother.answers(self.space.of_mixed(sources[:, block]))
+        return np.clip(answers, known.min(axis=0), known.max(axis=0))
+
+    def beats_guessing(self) -> bool:
+        """Whether its squared error on held-out rows is below the mean's by one standard error or more."""
         known = outputs_of(self.problem)
-        return np.clip(mixed, known.min(axis=0), known.max(axis=0))
+        saved = ((known - self.smoother.mean) ** 2 - (known - self.held_out) ** 2).sum(axis=1)
+        lead = mean(self.problem, saved)
+        variance = mean(self.problem, (saved - lead) ** 2) / effective_rows(self.problem.row_weights)
+        return lead > 1e-9 and lead**2 > variance
 
 
-def outputs_of(problem: Problem) -> Floats:
-    """The table's own answers, in the form of the teacher's."""
-    if problem.schema.classes is None:
-        return problem.target[:, None]
-    outputs: Floats = np.eye(len(problem.schema.classes))[problem.target]
-    return outputs
+def train_teacher(problem: Problem, n_trees: int, random: np.random.Generator) -> Work[Teacher]:
+    """The problem is a sample, and a numeric target is standardised."""
+    outputs, seed = outputs_of(problem), int(random.random() * 2**31)
+    pruned = yield from part(grow_pruned_tree(problem, seed), STAGE, 0, 0.15)
+    pairs = yield from part(find_pairs(problem, outputs - pruned.held_out), STAGE, 0.15, 0.2)
+    widened = with_pairs(problem, pairs)
+    if pairs:
+        pruned = yield from part(grow_pruned_tree(widened, seed), STAGE, 0.2, 0.3)
+    forest = yield from part(grow_forest(widened, n_trees, random), STAGE, 0.3, 0.75)
+    space = space_for(problem, _importance(forest, pairs))
+    smoother, smooth = yield from part(_smooth(problem, space, random), STAGE, 0.75, 1)
+    models = [np.broadcast_to(smoother.mean, outputs.shape), forest.held_out, pruned.held_out, smooth]
+    shares = best_mixture([(answers - outputs) * np.sqrt(problem.row_weights)[:, None] for answers in models])
+    held_out = np.sum([share * answers for share, answers in zip(shares, models, strict=True)], axis=0)
+    return Teacher(problem, pairs, forest, pruned, space, smoother, shares, held_out)
 
 
-def draw_rows(problem: Problem, count: int, random: np.random.Generator) -> Integers:
-    """With replacement, each as often as its weight deserves."""
-    ends = np.cumsum(problem.row_weights)
-    return np.minimum(ends.searchsorted(random.random(count) * ends[-1], side="right"), len(problem) - 1)
+def best_mixture(misses: list[Floats]) -> list[float]:
+    """Shares that add up to 1 and give the least sum of squares, found by trading between two at a time."""
+    products = np.array([[(one * other).sum() for one in misses] for other in misses])
+    shares = np.eye(len(misses))[0]
+    for _ in range(50):
+        for giver, taker in combinations(range(len(misses)), 2):
+            apart = products[giver] - products[taker]
+            if (curvature := apart[giver] - apart[taker]) > 0:
+                moved = min(max((apart * shares).sum() / curvature, -shares[taker]), shares[giver])
+                shares[giver] -= moved
+                shares[taker] += moved
+    found: list[float] = shares.tolist()
+    return found
 
 
-def train_teacher(problem: Problem, effort: Effort, random: np.random.Generator) -> Work[Teacher]:
-    """The rows must be in random order, and a numeric target of moderate size."""
-    outputs, weights = outputs_of(problem), problem.row_weights / problem.row_weights.mean()
-    forest, rough = yield from part(_grow_forest(problem, effort.trees, random), STAGE, 0, 0.6)
-    space = space_for(problem, _importance(forest, len(problem.columns))**POWER)
-    landmarks = np.argsort(random.random(len(problem)) / weights, kind="stable")[: effort.landmarks]
-    first = slice(MOST_ROWS)
-    work = fit_smoother(space.points[first], outputs[first], weights[first] / weights[first].mean(), space.points[landmarks])
-    smoother, smooth = yield from part(work, STAGE, 0.6, 1)
-    smooth = np.vstack([smooth, smoother.answers(space.points[MOST_ROWS:])])
-    # Stacked regression (Breiman, 1996), for two models.
-    apart = (smooth - rough) * weights[:, None]
-    share = float(np.clip((apart * (outputs - rough)).sum() / ((apart * (smooth - rough)).sum() or 1), 0, 1))
-    return Teacher(problem, forest, space, smoother, share, rough + share * (smooth - rough))
+def _importance(forest: Voters, pairs: list[Pair]) -> Floats:
+    """Of the table's own columns. The two of a pair share what it has earned."""
+    importance = forest.importance()
+    n_columns = len(importance) - len(pairs)
+    for pair, earned in zip(pairs, importance[n_columns:].tolist(), strict=True):
+        importance[[split.column for split in pair]] += earned / 2
+    return importance[:n_columns]
 
 
-def _grow_forest(problem: Problem, n_trees: int, random: np.random.Generator) -> Work[tuple[list[Tree], Floats]]:
-    """The trees, and each row's mean answer from those that did not see it."""
-    count = min(round(effective_rows(problem.row_weights)), MOST_ROWS)
-    samples = [np.bincount(draw_rows(problem, count, random), minlength=len(problem)) for _ in range(n_trees)]
-    settings = Settings(features_per_split=(len(problem.columns) + 2) // 3, min_leaf=MIN_LEAF, max_depth=20, seed=int(random.integers(2**31)))
-    # The weights have done their part in the draws.
-    work = grow(replace(problem, weights=None), settings, samples, chance_penalty=CHANCE_PENALTY)
-    forest = yield from part(work, STAGE, 0, 0.8)
-    total, votes = np.zeros((len(problem), forest[0].value.shape[1])), np.zeros((len(problem), 1))
-    for index, (tree, sample) in enumerate(zip(forest, samples, strict=True)):
-        yield Progress(STAGE, 0.8 + 0.2 * index / n_trees)
-        unseen = np.flatnonzero(sample == 0)
-        total[unseen] += tree.value[route(tree, [values[unseen] for values in problem.columns], len(unseen))]
-        votes[unseen] += 1
-    return forest, np.where(votes > 0, total / np.maximum(votes, 1), forest[0].value[0])
-
-
-def _importance(forest: list[Tree], n_columns: int) -> Floats:
-    """The squared error that each column's splits remove."""
-    importance = np.zeros(n_columns)
-    for tree in forest:
-        parent = tree.parent[1:]
-        removed = tree.weight[1:] * ((tree.value[1:] - tree.value[parent]) ** 2).sum(axis=1)
-        importance += np.bincount(tree.column[parent], removed, n_columns)
-    return importance
+def _smooth(problem: Problem, space: Space, random: np.random.Generator) -> Work[tuple[Smoother, Floats]]:
+    first = slice(_SMOOTHED_ROWS)
+    points, weights = space.points[first], problem.row_weights[first]
+    landmarks = points[np.argsort(random.random(len(points)) / weights, kind="stable")[:_LANDMARKS]]
+    smoother, seen = yield from fit_smoother(points, outputs_of(problem)[first], weights / weights.mean(), landmarks)
+    held_out = [seen]
+    for start in range(_SMOOTHED_ROWS, len(problem), _BLOCK):
+        yield Progress(STAGE, 1)
+        held_out.append(smoother.answers(space.points[start : start + _BLOCK]))
+    return smoother, np.vstack(held_out)

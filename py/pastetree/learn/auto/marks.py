@@ -1,0 +1,111 @@
+"""How far a tree is from the teacher's answers: the loss of a leaf, and the gain of a split, from histograms.
+
+Every statistic is a whole number held in a float. Sums are then exact, so a histogram less one side's is the other's.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers
+from pastetree.learn.auto.bins import Bins
+from pastetree.learn.auto.greedy import expected_costs
+from pastetree.learn.auto.lesson import Lesson
+from pastetree.learn.problem import Problem
+
+
+class Marks(Protocol):
+    least_gain: float  # As a share of a leaf's price. A split that gains less seldom leads to one that pays.
+
+    def risk(self, rows: Integers) -> float:
+        """The loss of the best leaf for these rows."""
+
+    def histogram(self, rows: Integers) -> Floats:
+        """Statistics x bins."""
+
+    def merit(self, totals: Floats) -> Floats:
+        """Weight times impurity, negated, but for a part that is the same for every split."""
+
+    def impurity(self, whole: Floats, risk: float) -> float:
+        """Weight times impurity of a node."""
+
+    def leaning(self, totals: Floats, whole: Floats, line: Integers) -> Floats:
+        """A number for each category, by which those of a line are put in order."""
+
+
+class ClassMarks:
+    """Splits are scored on each row's best answer, weighted by its lead over the next. Leaves pay expected costs."""
+
+    least_gain = 0.25
+
+    def __init__(self, lesson: Lesson, bins: Bins, problem: Problem, gini: bool) -> None:
+        costs = expected_costs(problem, lesson.answers)
+        regrets = (costs - costs.min(axis=1, keepdims=True)) * lesson.weights[:, None]
+        self.unit = (float(regrets.sum(axis=0).min()) / len(regrets) or 1.0) / 4096
+        regrets = np.minimum(np.rint(regrets / self.unit), 2.0**32)
+        self._regrets, self._lead = regrets.T.copy(), np.partition(regrets, 1, axis=1)[:, 1].copy()
+        self._cells = np.ascontiguousarray((bins.cells + regrets.argmin(axis=1) * len(bins)).T)
+        self._size, self._gini = len(bins) * regrets.shape[1], gini
+
+    def risk(self, rows: Integers) -> float:
+        return float(self._regrets.take(rows, axis=1).sum(axis=1).min())
+
+    def histogram(self, rows: Integers) -> Floats:
+        return _add_up(self._cells.take(rows, axis=0), self._lead[rows], self._size).reshape(len(self._regrets), -1)
+
+    def merit(self, totals: Floats) -> Floats:
+        weight = np.maximum(totals.sum(axis=0), 1)
+        merit: Floats
+        if self._gini:
+            merit = (totals * totals).sum(axis=0) / weight - weight
+        else:
+            # Rounding hides the last bit of the logarithm, which differs between platforms.
+            merit = np.rint(((totals * np.log(np.maximum(totals, 1))).sum(axis=0) - weight * np.log(weight)) * 0.6)
+        return merit
+
+    def impurity(self, whole: Floats, risk: float) -> float:
+        return -float(self.merit(whole)[0])
+
+    def leaning(self, totals: Floats, whole: Floats, line: Integers) -> Floats:
+        """How far a category's shares differ from the node's in the way that the line's most unusual category does."""
+        weight = totals.sum(axis=0)
+        apart: Floats = totals / np.maximum(weight, 1) - whole / whole.sum()
+        if len(totals) > 2:
+            unusual = np.lexsort((-(apart * apart).sum(axis=0) * weight, line))[line.searchsorted(line)]
+            apart = (apart * apart[:, unusual]).sum(axis=0, keepdims=True)
+        return apart[0, :]
+
+
+class NumberMarks:
+    """Squared error, of a standardised target. The statistics are the weight and the weighted sum."""
+
+    least_gain = 0.5
+    unit = 2.0**-28
+
+    def __init__(self, lesson: Lesson, bins: Bins) -> None:
+        weights, answers = np.maximum(np.rint(lesson.weights * 2**8), 1), np.rint(lesson.answers[:, 0] * 2**10)
+        self._sums = np.array([weights, weights * answers, weights * answers**2])
+        self._cells, self._size = np.ascontiguousarray(bins.cells.T), len(bins)
+
+    def risk(self, rows: Integers) -> float:
+        weight, total, squares = self._sums.take(rows, axis=1).sum(axis=1).tolist()
+        return float(squares - total * total / weight)
+
+    def histogram(self, rows: Integers) -> Floats:
+        cells = self._cells.take(rows, axis=0)
+        return np.array([_add_up(cells, amounts[rows], self._size) for amounts in self._sums[:2]])
+
+    def merit(self, totals: Floats) -> Floats:
+        explained: Floats = totals[1] ** 2 / np.maximum(totals[0], 1)
+        return explained
+
+    def impurity(self, whole: Floats, risk: float) -> float:
+        return risk
+
+    def leaning(self, totals: Floats, whole: Floats, line: Integers) -> Floats:
+        means: Floats = totals[1] / np.maximum(totals[0], 1)
+        return means
+
+
+def _add_up(cells: Integers, amounts: Floats, size: int) -> Floats:
+    return np.bincount(cells.ravel(), amounts.repeat(cells.shape[1]), size).astype(np.float64, copy=False)

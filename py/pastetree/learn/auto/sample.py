@@ -1,0 +1,59 @@
+"""The part of a table that the search works on: its size is bounded, and its order owes nothing to the table's."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pastetree.arrays import Floats, Integers
+from pastetree.learn.folds import fingerprints
+from pastetree.learn.outliers import wild_rows
+from pastetree.learn.problem import Problem
+from pastetree.progress import Work
+
+MOST_ROWS = 30_000
+_MOST_CELLS, _FEWEST_ROWS = 600_000, 2000  # A wide table keeps fewer rows, but not fewer than this.
+
+
+def sample_of(problem: Problem, random: np.random.Generator) -> Work[Problem]:
+    """Rows in random order, with a mean weight of 1. Heavy rows are likelier to be kept, and light ones count for more.
+
+    This is priority sampling (Duffield, Lund and Thorup, 2007).
+    """
+    count = min(MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // len(problem.columns)))
+    rows = np.lexsort((problem.row_weights, (yield from fingerprints(problem))))
+    weights = problem.row_weights[rows] / problem.row_weights.max()
+    if len(rows) > count:
+        priority = weights / (1 - random.random(len(rows)))
+        bar = np.partition(priority, -count - 1)[-count - 1]
+        rows, weights = rows[priority > bar], np.maximum(weights[priority > bar], bar)
+    order = np.argsort(random.random(len(rows)), kind="stable")
+    sample = problem.subset(rows[order])
+    return sample if problem.weights is None else replace(sample, weights=weights[order] / weights.mean())
+
+
+def tamed(problem: Problem) -> Problem:
+    """With one or two wild values of the target, which would swamp every score, brought in to the others' range."""
+    wild = wild_rows(problem)
+    if not 1 <= len(wild) <= 2:  # More of them may follow a rule.
+        return problem
+    others = np.delete(problem.target, wild)
+    return replace(problem, target=np.clip(problem.target, others.min(), others.max()))
+
+
+def with_columns(problem: Problem, columns: list[int]) -> Problem:
+    schema = replace(problem.schema, inputs=tuple(problem.schema.inputs[column] for column in columns))
+    return replace(problem, schema=schema, columns=tuple(problem.columns[column] for column in columns))
+
+
+def draw_rows(problem: Problem, count: int, random: np.random.Generator) -> Integers:
+    """With replacement, each as often as its weight deserves."""
+    ends = np.cumsum(problem.row_weights)
+    return np.minimum(ends.searchsorted(random.random(count) * ends[-1], side="right"), len(problem) - 1)
+
+
+def outputs_of(problem: Problem) -> Floats:
+    """Rows x outputs: the target as a chance of 1 for the row's class, or as the one number."""
+    if problem.schema.classes is None:
+        return problem.target[:, None]
+    outputs: Floats = np.eye(len(problem.schema.classes))[problem.target]
+    return outputs
