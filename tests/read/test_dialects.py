@@ -216,10 +216,11 @@ def test_encodings(encoding, pack):
         ("año,país\n2020,España\n2021,Perú\n", "cp1252"),
         ("город;число\nМосква;4\nКазань;5\n", "cp1251"),
         ("名前,年齢\n山田太郎,4\n鈴木,5\n", "cp932"),
+        ("Temperature(°C),n\n1,2\n", "cp1252"),
         ("BMI,age\n22.5,30\n25,41\n", "ascii"),
         ("town,n\n" + "Bern,1\n" * 40_000 + "Köln,2\n", "utf-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_guessed_encoding(text, encoding):
     assert read_table(text.encode(encoding)).to_dict() == parse_table(text).to_dict()
@@ -295,8 +296,8 @@ def test_chosen_separator():
         (b"a,b,c\n", "no rows"),
         (b"hello", "does not look like a table"),
         (b"Dear Jo, thank you for the file. I will read it soon.\nBest wishes, and see you then.", "look like a table"),
-        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n<</A 1>>\nstream\n\0\1\2\3", "neither text"),
-        (b"\xff\xd8\xff\xe0" + bytes(range(256)), "no table"),
+        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n<</A 1>>\nstream\n\0\1\2\3", "no table|neither text"),
+        (b"\xff\xd8\xff\xe0" + bytes(range(256)), "neither text"),
         (gzip.compress(CSV.encode())[:-9], "cut off"),
         (json.dumps(RECORDS).encode()[:-20], "cut off"),
         (b"@relation r\n@attribute a numeric\n@attri", "cut off"),

@@ -61,7 +61,9 @@ def _aligned(lines: Sequence[str]) -> tuple[Cutter, str] | None:
     width = max(map(len, lines))
     if not any("  " in line for line in lines) or width * len(lines) > _MOST_ALIGNED:
         return None
-    headers = dict.fromkeys([header, header if header.startswith(" ") else header.rjust(width)])
+    headers = [header] if header.startswith(" ") or len(header) == width else [header, header.rjust(width)]
+    if body[0].startswith("0 "):  # Of two that fit equally well the first is taken, and pandas counts rows from 0.
+        headers.reverse()
     found = [
         (gutters, names)
         for names in headers

@@ -41,7 +41,9 @@ def _lone_cell(line: str) -> str:
 
 def _is_aligned_by_tabs(lines: Sequence[str]) -> bool:
     """A spreadsheet gives every row the same tabs. A typist adds as many as it takes to reach the column."""
-    n_tabs, n_runs = {line.strip().count("\t") for line in lines}, {_one_tab(line).count("\t") for line in lines}
+    if any(line.startswith("\t") or line.endswith("\t") or '"' in line for line in lines):
+        return False
+    n_tabs, n_runs = {line.count("\t") for line in lines}, {_one_tab(line).count("\t") for line in lines}
     return len(n_tabs) > 1 and len(n_runs) == 1
 
 

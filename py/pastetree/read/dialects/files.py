@@ -10,9 +10,9 @@ from pastetree.read.limits import MEGABYTE, MOST_BYTES, check_bytes
 GZIP = b"\x1f\x8b"
 GZIP_FAULTS = (OSError, EOFError, zlib.error)
 CUT_GZIP = "This gzip file is damaged or cut off. Download or save it again."
-# One Latin code page only: a table has too few words to tell them apart, and with more on offer £5 is read as Ł5.
+# A table has too few words to tell code pages apart. With more on offer, £5 is read as Polish and °C as Korean.
 GUESSED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-GUESSED_LEGACY = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs")
+GUESSED_LEGACY = ("cp1252", "cp1251", "cp1253", "cp932", "gb18030")
 
 
 def is_workbook(content: bytes) -> bool:

@@ -58,9 +58,13 @@ class _Stretch:
         return bool(self.ink[self.filled, self.stop - 1].all())
 
     @property
+    def cells(self) -> list[str]:
+        """The first few."""
+        return [line[self.start : self.stop].strip() for line in self.lines[1:50]]
+
+    @property
     def has_measures(self) -> bool:
-        cells = [line[self.start : self.stop].strip() for line in self.lines[1:50]]
-        return "text" not in sorts_of(cells)
+        return "text" not in sorts_of(self.cells)
 
     @property
     def is_misfit(self) -> bool:
@@ -82,10 +86,12 @@ def find_gutters(lines: Sequence[str], by_width: bool) -> Gutters | None:
     edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False)).reshape(-1, 2).tolist()
     stretches = [_Stretch(lines, ink, start, stop) for start, stop in edges]
     is_roomy = 2 * sum(right.start - left.stop > 1 for left, right in pairwise(stretches)) >= len(stretches) - 1
-    leads_right = [False] * len(stretches)  # Whether words of the header run on from there to one over cells.
+    is_roomy |= lines[0].startswith("  ") and lines[1].startswith("0  ")  # pandas, whose names may stand closer.
+    leads_right = [False] * len(stretches)  # Whether words run on from there into a column that is set flush right.
     for index in reversed(range(len(stretches) - 1)):
         here, right = stretches[index : index + 2]
-        leads_right[index] = here.touches(right) and (right.has_cells or leads_right[index + 1])
+        is_whole = right.has_name and right.has_cells
+        leads_right[index] = here.touches(right) and (right.is_flush_right if is_whole else leads_right[index + 1])
     columns = stretches[:1]
     for right, leads in zip(stretches[1:], leads_right[1:], strict=True):
         if _is_one_column(columns[-1], right, leads, len(columns) == 1, is_roomy):
@@ -106,13 +112,12 @@ def _is_one_column(left: _Stretch, right: _Stretch, leads_right: bool, is_first:
         return False
     if not left.has_cells:
         return True
-    if not right.has_cells:  # A word of a long name, which spills to the left where cells are set flush right.
+    if not left.has_name:  # The first column may hold the names of the rows, which all differ.
+        has_names = is_first and "" not in left.cells and len(set(left.cells)) == len(left.cells)
+        return not has_names or (not left.has_measures and (is_roomy or not right.has_name))
+    if not right.has_cells or not right.has_name:  # Long names and cells spill to the left if set flush right.
         return not (leads_right and left.is_flush_right)
-    if not right.has_name:
-        return True
     is_ragged = bool((left.filled != right.filled)[1:].any())
-    if not left.has_name:  # The first column may hold the names of the rows.
-        return not is_first or not left.filled[1:].all() or (is_roomy and not left.has_measures)
     return (is_ragged or is_roomy) and not left.has_measures and not right.has_measures
 
 

@@ -24,7 +24,8 @@ def guess_separator(head: str) -> str | None:
     for stronger in "\t;":
         # Commas inside the cells, above all decimal ones, can be as regular as a separator.
         are_inside = stronger == "\t" or not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in agreeing.get(";", []))
-        if best == "," and merit.get(stronger, 0) >= 0.6 * merit[best] and are_inside:
+        is_beaten = merit[best] == 1 and stronger not in lines[best][0]
+        if best == "," and not is_beaten and merit.get(stronger, 0) >= 0.6 * merit[best] and are_inside:
             return stronger
     sizes = len(lines[best]), sum(best in line for line in lines[best])
     return best if sizes[1] > 1 or sizes[0] == 1 or best in lines[best][0] else None

@@ -1,0 +1,77 @@
+"""Columns as people write them, each with a tree that gives every different value another answer."""
+
+import csv
+import io
+from dataclasses import dataclass
+from functools import cache
+
+import pastetree
+
+# By name, the kind that the column is read as and its cells.
+COLUMNS = {
+    "plain": ("number", "1.5|-2|0|1e-05|300||4.25|7"),
+    "marked": ("number", "1.5|NA|0|-|3|n/a|#N/A|-4| 12 |?"),
+    "strays": ("number", "1|2|3|4|5|6|7|8|9|10|11|12|10-20|<5"),
+    "percent": ("number", "5%|7.3%|-2%|0%|100%||12.5%|NA"),
+    "dollars": ("number", "$1,200.50|$3.00|-$4.10|$0.00||$15,000,000.00|$0.99|$250.00"),
+    "accounts": ("number", " $32,370.00 | $-   | $(4,533.75)| $20.00 | $(3.00)|-| $0.50 | $1,000.00 "),
+    "ledger": ("number", "12.50-|3.00|1,200.75-|0.00|45.10||0.01-|8.00"),
+    "euros": ("number", "1.234,50 €|12,00 €|-3,50 €|0,99 €|1.250,00 €||20.000,00 €|k.A."),
+    "comma": ("number", "2,6|2|-11,9|0,7578||48,9|0|1360"),
+    "spaced": ("number", "1\u00a0234,5|12,5|1\u202f000\u202f000,25|-3,5|2 500,0|0,5||7,75"),
+    "swiss": ("number", "CHF 1'200.50|CHF 5.-|CHF 12.90|CHF 10'000.00|CHF 0.50||CHF 7.-|CHF 99.95"),
+    "units": ("number", "1 year|2 years|10 years|35 years||0 years|4.5 years|7 years"),
+    "scaled": ("number", "$1.5k|$2M|$950|$12.5k|$1.2bn||$3.4M|$20"),
+    "minus": ("number", "−1.5|2.5|−0.25|0|10|−30||4"),
+    "noted": ("number", "12.5*|3.5|7.25[a]|1.5|9.5|−2.5||4.5†"),
+    "padded": ("number", "1.5\u00a0|2.5\u00a0|\u00a0|-3.5\u00a0|0.5|10.5\u00a0|7.5|4.5"),
+    "iso": ("date", "2024-03-01|2024-03-02|1999-12-31||2024-02-29|2050-01-01|2024-12-25|1969-07-20"),
+    "iso marked": ("date", "2024-03-01|NA|2024-03-02|unknown||2023-01-15|2025-06-30|2024-03-05"),
+    "stamp": ("date", "2024-03-01T10:30:00|2024-03-01T10:30:01|2024-03-01T23:59:59||2024-03-02T00:00:00"),
+    "zulu": ("date", "2024-03-01T10:30:00.250Z|2024-03-01T10:30:01.000Z|2024-03-01T08:00:00.000Z|"),
+    "zones": ("date", "2024-03-01T10:30:00+02:00|2024-03-01T09:00:00+00:00|2024-03-01T06:00:00-05:00||2024-03-01T15:00:00+05:30"),
+    "american": ("date", "1/2/2024|12/25/2023|2/1/2024||10/3/2024|3/10/2024|NA|6/21/2024"),
+    "short year": ("date", "3/10/04|12/25/99|1/2/24||10/3/04|7/4/76|2/28/68|11/30/04"),
+    "meridiem": ("date", "3/1/2024 2:30:00 PM|3/1/2024 12:15:00 AM|3/1/2024 12:05:00 PM|3/25/2024 9:00:00 AM|"),
+    "british": ("date", "01/02/2024|25/12/2023|02/01/2024||10/03/2024|03/10/2024|21/06/2024|13/01/2024"),
+    "dashes": ("date", "01-12-2017|25-12-2017|12-01-2018||02-06-2018|30-11-2018|06-02-2018|13-01-2018"),
+    "german": ("date", "01.02.2024|25.12.2023|2.1.2024||10.03.2024|03.10.2024|21.06.2024|13.01.2024"),
+    "german clock": ("date", "01.02.2024 08:30|01.02.2024 17:05|25.12.2023 00:00||02.01.2024 23:59"),
+    "worded": ("date", "January 3, 2016|March 27, 2016|December 25, 2015||June 5, 2016|January 10, 2016"),
+    "abbreviated": ("date", "03-Jan-16|27-Mar-16|25-Dec-15||05-Jun-16|10-Jan-16"),
+    "months": ("date", "2024-01|2024-02|2023-12||2024-11|2025-01"),
+    "clock": ("date", "9:30|17:05|0:00|23:59||12:00|10:15"),
+    "dotted clock": ("date", "18.00.00|19.30.00|00.00.00|23.59.59||07.15.00"),
+    "spellings": ("category", "Yes|yes |YES|No| no|Yes.|Not sure|not  sure||NULL"),
+    "accents": ("category", "Zürich|ZÜRICH|Zurich|Straße|STRASSE|École|ÉCOLE|Ελλάς|"),
+    "web page": ("category", "oak\u00a0|oak|\u00a0elm|red\u00a0oak|red oak|ash\u00a0|\u00a0|yew"),
+    "codes": ("category", "00501|01234|10001|02134||90210|00601|07030"),
+    "ranges": ("category", "1-2|3-5|10-19|20+|<1||none|5%"),
+    "truth": ("category", "TRUE|FALSE||true|False"),
+    "yes or no": ("category", "yes|no||yes|no"),
+}
+
+
+@dataclass(frozen=True)
+class Messy:
+    rows: list  # The whole source as texts, from its first line.
+    cells: list  # The column's own.
+    values: list  # As they were read.
+    model: pastetree.Model
+    answers: list
+
+
+@cache
+def messy(name):
+    """The column stands third, after an empty one, and under two lines of titles."""
+    kind, written = COLUMNS[name]
+    cells = written.split("|")
+    rows = [["Quarterly figures"], [], ["y", "", name], *([f"{row}.5", "", cell] for row, cell in enumerate(cells))]
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(row + [""] * (3 - len(row)) for row in rows)
+    table = pastetree.parse_table(text.getvalue())
+    assert table.kinds == {"y": "number", name: kind}
+    model = pastetree.train(table, target="y", method="cart", task="regress", keep=[name])
+    assert model.n_leaves == len(set(table.to_dict()[name]))
+    values = table.to_dict()[name]
+    return Messy(rows, cells, values, model, model.predict({name: values}).tolist())
