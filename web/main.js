@@ -5,7 +5,7 @@ import { keepOffline } from "./runtime/offline.js";
 import { bringFile, bringText, openLink, reporting, sourceOfFile, start } from "./state/bring.js";
 import { redo, undo } from "./state/changes.js";
 import { makeSource } from "./state/document.js";
-import { refresh } from "./state/refresh.js";
+import { redraw, refresh } from "./state/refresh.js";
 import { set, state, subscribe } from "./state/store.js";
 import { python, sentence } from "./state/worker.js";
 import { html } from "./widgets/html.js";
@@ -47,6 +47,13 @@ addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => receive(event, event.dataTransfer));
 // Text dragged within the page would otherwise land as a new table.
 addEventListener("dragstart", (event) => event.preventDefault());
+// Only the width, since a phone's height changes with every scroll and keyboard.
+let drawnWidth = innerWidth;
+addEventListener("resize", () => {
+  if (Math.abs(innerWidth - drawnWidth) < 60) return;
+  drawnWidth = innerWidth;
+  redraw();
+});
 addEventListener("hashchange", () => location.hash.length > 1 && reporting(openLink));
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") return closePanel();

@@ -17,9 +17,7 @@ def run_tests(site: Path, arguments: Sequence[str], *, second_tier: bool) -> int
     sharing = [] if arguments else ["--numprocesses", "2", "--dist", "loadfile"]
     status = _run(PYTHON, "-m", "pytest", *choice, *sharing, *arguments, PASTETREE_DIST=str(site))
     if not second_tier:
-        say(
-            "The tests marked second_tier were left out. `python build.py test --all` runs them; see docs/development.md."
-        )
+        say("The second tier was left out. `python build.py test --all` runs it too: see docs/development.md.")
     return status
 
 

@@ -4,6 +4,7 @@ It needs scikit-learn, pandas and psutil, and Rscript with rpart (Debian's r-cra
 """
 
 import argparse
+import contextlib
 import gzip
 import importlib
 import os
@@ -25,8 +26,11 @@ from helpers.pyodide import pyodide
 
 OTHER_BENCHMARKS = ["startup", "page"]  # Modules beside this one. Each has a main() that prints its own figures.
 NAMES = [*WORKLOADS, "scaling", *OTHER_BENCHMARKS]
+NEED_ADULT = {name for name, workload in WORKLOADS.items() if workload.job == "fit-file"}
+NEED_RPART = {name for name, workload in WORKLOADS.items() if workload.peer == "rpart"}
 SCALING_TARGET = 15
-HEADINGS = ["Workload", "Peer", "Peer, s", "Pyodide, s", "Ratio", "Target", "Native, s", "Heap, MiB", "Pause, ms"]
+HEADINGS = ["Workload", "Peer", "Peer, s", "Pyodide, s", "Ratio", "Target"]
+HEADINGS += ["First run, s", "Native, s", "Heap, MiB", "Pause, ms"]
 
 SET_UP = """
 import time
@@ -47,14 +51,20 @@ class Stopwatch:
         return clock() - start
 
     def in_browser(self, python):
-        start = _browser_cpu()
+        before = _browser_threads()
         elapsed = python.run(RUN)
-        return min(elapsed, _browser_cpu() - start) if self.counts_cpu else elapsed
+        busiest = max(spent - before.get(thread, 0) for thread, spent in _browser_threads().items())
+        return min(elapsed, busiest) if self.counts_cpu else elapsed
 
 
-def _browser_cpu():
-    renderers = (child for child in psutil.Process().children(recursive=True) if "--type=renderer" in " ".join(child.cmdline()))
-    return sum(sum(renderer.cpu_times()[:2]) for renderer in renderers)
+def _browser_threads():
+    """The processor time of each thread of the browser's pages. Python runs on one of them."""
+    spent = {}
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if "--type=renderer" in " ".join(child.cmdline()):
+                spent |= {thread.id: thread.user_time + thread.system_time for thread in child.threads()}
+    return spent
 
 
 def measure(name, file, stopwatch, rounds):
@@ -64,7 +74,9 @@ def measure(name, file, stopwatch, rounds):
     with pyodide() as python:
         python.add_tests()
         python.run(SET_UP, given={"name": name, "rows": None}, payload=file)
-        times = [(peer(), stopwatch.in_browser(python), stopwatch.native(native.run)) for _ in range(rounds)]
+        first = stopwatch.in_browser(python)  # The browser compiles NumPy's loops properly only once they have run.
+        turns = range(min(rounds, workload.most_rounds))
+        times = [(peer(), stopwatch.in_browser(python), stopwatch.native(native.run)) for _ in turns]
         heap = python.heap_bytes() / 2**20
         same_trees = python.run("result = ours.digest()") == native.digest()
         pause = python.run("result = ours.longest_pause()")
@@ -76,8 +88,9 @@ def measure(name, file, stopwatch, rounds):
         faults.append(f"{name}: MISSED the heap of {workload.heap_target} MiB, at {heap:.0f}")
     if not same_trees:
         faults.append(f"{name}: the trees DIFFER between Pyodide and native Python")
-    figures = [f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}", workload.target or "", f"{natively:.2f}"]
-    return [workload.title, workload.peer, *figures, f"{heap:.0f}", "" if pause is None else f"{pause * 1000:.0f}"], faults
+    figures = [f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}", workload.target or "", f"{first:.2f}"]
+    figures += [f"{natively:.2f}", f"{heap:.0f}", "" if pause is None else f"{pause * 1000:.0f}"]
+    return [workload.title, workload.peer, *figures], faults
 
 
 def scaling(stopwatch, rounds):
@@ -85,6 +98,7 @@ def scaling(stopwatch, rounds):
     seconds = []
     with pyodide() as python:
         python.add_tests()
+        python.run(f"{SET_UP}\nours.run()", given={"name": "depth-6", "rows": None})
         for rows in (10_000, 100_000, 1_000_000):
             python.run(SET_UP, given={"name": "depth-6", "rows": rows})
             seconds.append(statistics.median(stopwatch.in_browser(python) for _ in range(rounds)))
@@ -95,7 +109,7 @@ def scaling(stopwatch, rounds):
 
 
 def _file_for(name, adult):
-    if name == "adult":
+    if name in NEED_ADULT:
         return gzip.decompress(adult.read_bytes()) if adult.suffix == ".gz" else adult.read_bytes()
     return csv_bytes(WORKLOADS[name]) if WORKLOADS[name].job.startswith("read") else None
 
@@ -104,19 +118,19 @@ def _options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}; all if none is given")
     parser.add_argument("--adult", type=Path, help="the UCI Adult table as .csv or .csv.gz, with the target last")
-    parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many")
     parser.add_argument("--cpu", action="store_true", help="count processor time, for a machine that is busy")
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no workload is called {', '.join(sorted(unknown))}")
-    if not options.adult and "adult" in options.names:
+    if not options.adult and NEED_ADULT & set(options.names):
         parser.error("adult needs --adult")
     if not options.names:
-        options.names = [name for name in NAMES if name != "adult" or options.adult]
+        options.names = [name for name in NAMES if name not in NEED_ADULT or options.adult]
         if not options.adult:
             print("Adult is left out, because --adult was not given.\n")
-    if "pruning" in options.names and not shutil.which("Rscript"):
-        parser.error("pruning needs Rscript with rpart")
+    if NEED_RPART & set(options.names) and not shutil.which("Rscript"):
+        parser.error("the pruning workloads need Rscript with rpart")
     return options
 
 

@@ -26,8 +26,10 @@ class Workload:
     peer: str = "scikit-learn"
     settings: dict = field(default_factory=dict)
     heap_target: int | None = None  # MiB.
+    most_rounds: int = 99
 
 
+AS_RPART = {"prune": "cv", "min_split": 20, "min_leaf": 7}
 WORKLOADS = {
     "full": Workload("100,000 x 20, two classes, full depth", 0.4),
     "depth-6": Workload("100,000 x 20, two classes, depth 6", 0.35, settings={"max_depth": 6}),
@@ -35,7 +37,9 @@ WORKLOADS = {
     "classes": Workload("50,000 x 20, seven classes", 0.8, 50_000, classes=7),
     "regression": Workload("100,000 x 20, regression", 1.0, classes=0),
     "forest": Workload("100-tree forest, 10,000 x 20", 1.0, 10_000, settings={"method": "forest"}),
-    "million": Workload("1,000,000 x 20, depth 8", 0.5, 1_000_000, settings={"max_depth": 8}, heap_target=700),
+    "million": Workload(
+        "1,000,000 x 20, depth 8", 0.5, 1_000_000, settings={"max_depth": 8}, heap_target=700, most_rounds=1
+    ),
     "pruning": Workload(
         "10-fold validation and pruning, 32,000 x 14",
         1.5,
@@ -43,12 +47,14 @@ WORKLOADS = {
         14,
         few_values=True,
         peer="rpart",
-        settings={"prune": "cv", "min_split": 20, "min_leaf": 7},
+        settings=AS_RPART,
     ),
+    "pruning-small": Workload("The same, 1,000 x 20", None, 1_000, peer="rpart", settings=AS_RPART),
     "predict": Workload("Predict 1,000,000 rows", 4, job="predict"),
     "read": Workload("Read a 100,000 x 20 CSV, numeric", 3, job="read", peer="pandas"),
     "read-mixed": Workload("Read a 100,000 x 20 CSV, mixed", 10, job="read-mixed", peer="pandas"),
     "adult": Workload("Adult, 32,561 x 14, full depth", None, job="fit-file"),
+    "adult-forest": Workload("Adult, 100-tree forest", None, job="fit-file", settings={"method": "forest"}, most_rounds=1),
 }
 ROWS_TO_PREDICT = 1_000_000
 

@@ -35,6 +35,7 @@ def webkit():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as screen:
         try:
             variables = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}", "GDK_BACKEND": "x11"}
+            variables["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # An emulated graphics card costs more than Python.
             service = webdriver.WebKitGTKService(_program("WebKitWebDriver"), env=variables)
             with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
                 yield driver

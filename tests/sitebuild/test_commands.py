@@ -10,6 +10,7 @@ import pytest
 from sitebuild.folders import ROOT
 
 BUILD = [sys.executable, ROOT / "build.py"]
+ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+/")
 
 
 def build(*arguments):
@@ -29,7 +30,7 @@ def test_serve_builds_the_same_site_again_and_serves_it(tmp_path):
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = next(
-                found[0] for line in server.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+/", line))
+                found[0] for line in server.stderr if (found := ADDRESS.search(line))
             )
             with build_opener(ProxyHandler({})).open(address + "service-worker.js") as response:
                 assert response.headers["Content-Type"] == "text/javascript"

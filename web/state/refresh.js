@@ -10,9 +10,14 @@ import { ask, python, sentence, wasStopped } from "./worker.js";
 let running = new AbortController();
 let drawing = new AbortController();
 
-/** The room that the picture has, which helps it to choose a direction. */
-function space() {
-  return [Math.round(innerWidth > 900 ? innerWidth - 400 : innerWidth), Math.round(innerHeight - 200)];
+/**
+ * The room that layout.css gives the picture with no panel open, from which it chooses its direction. Its true size
+ * would not do: the tree would turn round as panels and notes come and go.
+ * @param {Doc} doc
+ */
+function space(doc) {
+  const side = state.embedded || innerWidth <= 760 ? 0 : doc.source ? Math.min(560, 0.28 * innerWidth) : 250;
+  return [Math.round(innerWidth - side - 34), Math.max(300, innerHeight - (state.embedded ? 80 : 220))];
 }
 
 /**
@@ -22,7 +27,7 @@ function space() {
  * @returns {Promise<Shown>}
  */
 async function askTree(doc, draft, watch) {
-  const answer = await ask("tree", { doc, draft }, { space: space() }, watch);
+  const answer = await ask("tree", { doc, draft }, { space: space(doc) }, watch);
   return { ...answer, doc, draft: draft && !answer.final, hasRows: doc.source !== null };
 }
 
