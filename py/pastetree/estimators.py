@@ -108,7 +108,9 @@ class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
 def _store(estimator: _Estimator, arguments: dict[str, Any]) -> None:
     """scikit-learn reads the settings from each constructor's signature, and wants them kept untouched."""
-    vars(estimator).update({name: value for name, value in arguments.items() if name != "self"})
+    for name, value in arguments.items():
+        if name != "self":
+            setattr(estimator, name, value)
 
 
 class TreeClassifier(_Classifier):

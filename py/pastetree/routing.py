@@ -88,7 +88,7 @@ class GroupTable:
     def branch(self, nodes: Integers, codes: Integers) -> Integers:
         """Each code's branch in its node, which must have groups, or UNNAMED."""
         spare = self._width - 1
-        keys = self._start[nodes] + np.where((codes >= 0) & (codes < spare), codes, spare).astype(np.int64)
+        keys: Integers = self._start[nodes] + np.where((codes >= 0) & (codes < spare), codes, spare).astype(np.int64)
         if self._keys is None:
             return self._branch[keys.astype(np.intp)]
         place = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+NO_BREAK_SPACE = "\u00a0"
 # Programs write these for a missing value, and nobody names a category so. They are blank in any column.
 MACHINE_MARKS = frozenset(
     {"?", "NaN", "nan", "NaT", "<NA>", "<null>", "NULL", "null", "(null)", "[NULL]", "\\N"}
@@ -27,7 +28,7 @@ def is_mark(text: str) -> bool:
 def tidy(text: str) -> str:
     """The text without the differences that nobody can see: outer spaces, hidden characters, loose accents."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\u00a0", " ")
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace(NO_BREAK_SPACE, " ")
     return text.strip()
 
 

@@ -28,6 +28,7 @@ class Style:
     thousands: str = ""  # The mark between groups of digits, if any cell has one.
     percent: bool = False  # 5% is held as 0.05.
     ornaments: tuple[str, ...] = ()  # What the cells look like, if not bare, with # for the digits: "$#", "(#)".
+    padded: bool = False  # Whether cells held no-break spaces, which neither SQL nor a spreadsheet trims.
     date_format: str = ""  # For strptime; empty where the source held real dates.
     clock: Literal["date", "datetime", "time"] = "date"  # Times of day are held as seconds since midnight.
     blank_marks: tuple[str, ...] = ()  # The first few texts, such as "NA", that were read as blank.

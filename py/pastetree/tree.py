@@ -129,7 +129,7 @@ class Tree:
     @cached_property
     def leaves_below(self) -> Integers:
         """A leaf counts itself."""
-        leaves = (self.column == LEAF).astype(np.intp)
+        leaves: Integers = (self.column == LEAF).astype(np.intp)
         for level in self.levels[:0:-1]:
             np.add.at(leaves, self.parent[level], leaves[level].copy())
         return leaves

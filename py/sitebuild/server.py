@@ -5,14 +5,15 @@ import functools
 import webbrowser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import ClassVar
 
 from sitebuild.programs import say
 
+# Windows takes media types from its registry, where they are often wrong, and browsers refuse such scripts.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 class QuietHandler(SimpleHTTPRequestHandler):
-    # Windows takes media types from its registry, where they are often wrong, and browsers refuse such scripts.
-    extensions_map: ClassVar = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+    extensions_map = MEDIA_TYPES
 
     def handle(self) -> None:
         with contextlib.suppress(ConnectionError):  # A reload abandons the downloads under way.

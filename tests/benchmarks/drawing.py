@@ -1,12 +1,4 @@
-"""How long the picture takes to draw, natively and in Pyodide.
-
-.venv/bin/python tests/benchmarks/drawing.py
-"""
-
-import sys
-from pathlib import Path
-
-sys.path.extend(str(Path(__file__).resolve().parents[2] / folder) for folder in ("py", "tests"))
+"""How long the picture takes to draw, natively and in Pyodide."""
 
 from helpers.pyodide import pyodide
 
@@ -43,7 +35,3 @@ def main():
     print(f"{'Drawing, best of 5':28}{'native':>10}{'Pyodide':>10}")
     for name, taken in native["result"].items():
         print(f"{name:28}{taken:7.0f} ms{in_browser[name]:7.0f} ms")
-
-
-if __name__ == "__main__":
-    main()

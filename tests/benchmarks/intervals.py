@@ -1,16 +1,11 @@
 """How often the interval of `evaluate` holds the true score of the tree that `train` gives.
 
-The truth is that tree's score on 20,000 fresh rows. Run it as `python tests/benchmarks/intervals.py`.
+The truth is that tree's score on 20,000 fresh rows.
 """
-
-import sys
-from pathlib import Path
 
 import numpy as np
 
 import pastetree
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from helpers.training import amounts, classes, noise
 
 TABLES = 300
@@ -30,7 +25,3 @@ def main():
                 trials.append((low <= truth <= high, result.score - truth, "than guessing" not in result.headline))
             holds, bias, better = np.mean(trials, axis=0)
             print(f"{make.__name__:8} {rows:4}  {holds:15.0%}  {bias:+16.3f}  {better:27.0%}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -7,16 +7,11 @@ import argparse
 import contextlib
 import gzip
 import importlib
-import os
 import shutil
 import statistics
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
-
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-sys.path[:0] = [str(Path(__file__).resolve().parents[2] / folder) for folder in ("py", "tests")]
 
 import psutil
 
@@ -24,7 +19,13 @@ from benchmarks.peers import peer_timer
 from benchmarks.workloads import WORKLOADS, Ours, csv_bytes
 from helpers.pyodide import pyodide
 
-OTHER_BENCHMARKS = ["startup", "page"]  # Modules beside this one. Each has a main() that prints its own figures.
+# Modules beside this one. Each has a main() that prints its own figures.
+OTHER_BENCHMARKS = ["startup", "page", "reading", "drawing", "intervals"]
+    "startup",
+    "page",
+    "reading",
+    "drawing",
+]  # Modules beside this one. Each has a main() that prints its own figures.
 NAMES = [*WORKLOADS, "scaling", *OTHER_BENCHMARKS]
 NEED_ADULT = {name for name, workload in WORKLOADS.items() if workload.job == "fit-file"}
 NEED_RPART = {name for name, workload in WORKLOADS.items() if workload.peer == "rpart"}
@@ -150,7 +151,3 @@ def main():
         if name in options.names:
             importlib.import_module(f"benchmarks.{name}").main(**({"adult": options.adult} if name == "page" else {}))
     return 1 if faults else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,18 +1,12 @@
-"""How long a first visit waits for Python, beside a stock Pyodide, and how much it downloads.
-
-.venv/bin/python tests/benchmarks/startup.py [ROUNDS]
-"""
+"""How long a first visit waits for Python, beside a stock Pyodide, and how much it downloads."""
 
 import gzip
 import hashlib
 import json
 import shutil
 import statistics
-import sys
 import tempfile
 from pathlib import Path
-
-sys.path[:0] = [str(Path(__file__).resolve().parents[2] / folder) for folder in ("py", "tests")]
 
 from playwright.sync_api import sync_playwright
 
@@ -35,7 +29,7 @@ postMessage("ready");
 """
 STOCK_PAGE = """<!doctype html><script>
 const worker = new Worker("worker.js", { type: "module" });
-window.python = { ready: new Promise((resolve, reject) => Object.assign(worker, { onmessage: resolve, onerror: reject })) };
+window.python = { ready: new Promise((onmessage, onerror) => Object.assign(worker, { onmessage, onerror })) };
 </script>"""
 
 
@@ -85,7 +79,3 @@ def main(rounds=7):
         print(f"First visit, with all that is kept for offline use: {size / 1e6:.2f} MB gzipped")
         print(f"  target {SIZE_TARGET / 1e6:.0f} MB: {'met' if size <= SIZE_TARGET else 'MISSED'}")
         print(f"Single file: {(whole / 'pastetree.html').stat().st_size / 1e6:.2f} MB")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

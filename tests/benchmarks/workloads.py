@@ -54,7 +54,9 @@ WORKLOADS = {
     "read": Workload("Read a 100,000 x 20 CSV, numeric", 3, job="read", peer="pandas"),
     "read-mixed": Workload("Read a 100,000 x 20 CSV, mixed", 10, job="read-mixed", peer="pandas"),
     "adult": Workload("Adult, 32,561 x 14, full depth", None, job="fit-file"),
-    "adult-forest": Workload("Adult, 100-tree forest", None, job="fit-file", settings={"method": "forest"}, most_rounds=1),
+    "adult-forest": Workload(
+        "Adult, 100-tree forest", None, job="fit-file", settings={"method": "forest"}, most_rounds=1
+    ),
 }
 ROWS_TO_PREDICT = 1_000_000
 

@@ -10,7 +10,8 @@ from pastetree.formats.cells import cell_text, lines, write_rows
 
 
 @pytest.mark.parametrize(
-    "text", ["=1+1", "+A1", "-A1", "@SUM(A1)", "-1+1", "-2-3", " =1", "\t=1", "\r=1", "＝1", "-1E5+A1", "+cmd|' /C x'!A0"]
+    "text",
+    ["=1+1", "+A1", "-A1", "@SUM(A1)", "-1+1", "-2-3", " =1", "\t=1", "\r=1", "＝1", "-1E5+A1", "+cmd|' /C x'!A0"],
 )
 def test_a_formula_becomes_text(text):
     assert cell_text(text) == "'" + text
@@ -27,7 +28,7 @@ def test_values_are_written_as_a_spreadsheet_reads_them():
 
 
 def test_names_are_guarded_too():
-    assert write_rows(["=name"], [[None]]) == "'=name\n\"\"\n"
+    assert write_rows(["=name"], [[None]]) == '\'=name\n""\n'
 
 
 def test_lines_are_made_as_rows_arrive():

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from helpers.textbook import WEATHER, deep_table, fitted, grown, noisy_table, with_little_stack
@@ -128,6 +128,8 @@ def awkward_tables(draw):
 
 @settings(max_examples=80)
 @given(awkward_tables(), st.sampled_from(["cart", "cart", "id3", "c45"]))
+@example({"x": [0.0] * 7 + [-1e16], "y": ["a"] * 7 + ["b"]}, "id3")
+@example({"np.float64(1)": [0.0] * 7 + [1.0], "y": ["a"] * 7 + ["np.int8(2)"]}, "cart")
 def test_every_text_reads_back_as_itself(table, method):
     fit, problem = fitted(table, method, task="classify", min_leaf=1, prune="none")
     tree = fit.trees[0]

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers.chromium import launch
-from helpers.generated_trees import AWKWARD, deep_case, random_case, wide_case
 from playwright.sync_api import sync_playwright
 
 import pastetree
+from helpers.chromium import launch
+from helpers.generated_trees import AWKWARD, deep_case, random_case, wide_case
 from pastetree.formats.registry import export
 from pastetree.wording import branch_text
 
@@ -54,7 +54,9 @@ def by_graphviz(fit):
     def words(item):
         return " ".join(step["text"] for step in item["_ldraw_"] if step["op"] == "T")
 
-    edges = [[names[edge["tail"]], names[edge["head"]], words(edge), "penwidth" in edge] for edge in graph.get("edges", [])]
+    edges = [
+        [names[edge["tail"]], names[edge["head"]], words(edge), "penwidth" in edge] for edge in graph.get("edges", [])
+    ]
     return {node["name"]: words(node) for node in graph["objects"]}, edges
 
 
@@ -108,7 +110,9 @@ def test_graphviz_reads_a_deep_tree_and_a_vast_label():
     assert len(by_graphviz(deep_case(300, 1).fit)[0]) == 601
     name = "long name " * 2000
     text = pastetree.train({name + "x": [1, 2], "y": ["a", "b"]}, method="cart").export("dot")
-    assert name in subprocess.run(["nop"], input=text, capture_output=True, text=True, check=True).stdout.replace("\\\n", "")
+    assert name in subprocess.run(["nop"], input=text, capture_output=True, text=True, check=True).stdout.replace(
+        "\\\n", ""
+    )
 
 
 def test_mermaids_limit_is_explained():

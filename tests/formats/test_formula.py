@@ -4,11 +4,11 @@ import re
 from datetime import datetime
 
 import pytest
+
+import pastetree
 from helpers.generated_trees import deep_case, tree_cases, wide_case, wrong_rows
 from helpers.messy_tables import COLUMNS, messy
 from helpers.spreadsheet import calculate, typed_in
-
-import pastetree
 from pastetree.formats.registry import export
 
 CASES = tree_cases(digits=15, depth=70, n_splits=16)

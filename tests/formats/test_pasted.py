@@ -201,7 +201,8 @@ def test_limits(text, limit):
 
 
 SAMPLES = [
-    "{'x': {'< 1 or blank': {'c': {'a, b': 1, None: 2}}, '≥ 1': {'d': {'before 2024-03-01': 0, 'from 2024-03-01': 1}}}}",
+    "{'x': {'< 1 or blank': {'c': {'a, b': 1, None: 2}}, "
+    "'≥ 1': {'d': {'before 2024-03-01': 0, 'from 2024-03-01': 1}}}}",
     "{np.int64(0): 'a\\u00e9', 1: {True: 'b', False: None}}",
     '|0: 1.5 blank 0| |1: ["a"] [2] [] else 2| |leaf| ^ |leaf| ^ |leaf| ^ ^ |leaf|',
     '|"a" < 10:30| |leaf| ^ |leaf|\n|#0:1,#"b":1| |#0:1| |#"b":1|',

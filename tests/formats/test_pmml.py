@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from helpers.generated_trees import Case, forest_cases, tree_cases, wrong_rows
-from helpers.messy_tables import COLUMNS, messy
 
 import pastetree
+from helpers.generated_trees import Case, forest_cases, tree_cases, wrong_rows
+from helpers.messy_tables import COLUMNS, messy
 from pastetree.formats.registry import export
 from pastetree.routing import mean_value
 
@@ -37,10 +37,15 @@ def as_text(cell, kind):
 def in_whole_days(case):
     """PMML's dates have no time of day."""
     pairs = zip(case.fields, case.columns, strict=True)
-    columns = [values // DAY * DAY if (field.kind, field.style.clock) == ("date", "date") else values for field, values in pairs]
+    columns = [
+        values // DAY * DAY if (field.kind, field.style.clock) == ("date", "date") else values
+        for field, values in pairs
+    ]
     case = Case(case.fit, columns)
     cells = case.cells()
-    return case, cells | {"day": [None if cell and cell.hour else cell for cell in cells[name]] for name in cells.keys() & {"day"}}
+    if "day" in cells:
+        cells["day"] = [None if cell and cell.hour else cell for cell in cells["day"]]
+    return case, cells
 
 
 @pytest.mark.second_tier

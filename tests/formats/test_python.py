@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 import pytest
-from helpers.generated_trees import AWKWARD, forest_cases, tree_cases, wrong_rows
-from helpers.messy_tables import COLUMNS, messy
 
 import pastetree
+from helpers.generated_trees import AWKWARD, forest_cases, tree_cases, wrong_rows
+from helpers.messy_tables import COLUMNS, messy
 from pastetree.formats.registry import export
 
 CASES = tree_cases(depth=1200) | forest_cases()
@@ -43,7 +43,21 @@ def test_it_needs_nothing_but_the_standard_library():
 
 
 def test_any_name_becomes_a_variable_of_its_own():
-    names = [*AWKWARD, "class", "row", "math", "re", "predict", "_number", "a b", "a-b", "1st", "ﬁ", "fi", "x\nimport os"]
+    names = [
+        *AWKWARD,
+        "class",
+        "row",
+        "math",
+        "re",
+        "predict",
+        "_number",
+        "a b",
+        "a-b",
+        "1st",
+        "ﬁ",
+        "fi",
+        "x\nimport os",
+    ]
     rows = {name: [float(row == column) for row in range(len(names) + 1)] for column, name in enumerate(names)}
     model = pastetree.train({**rows, "y": [row + 0.5 for row in range(len(names) + 1)]}, method="cart")
     assert model.n_leaves == len(names) + 1
@@ -70,7 +84,9 @@ def test_an_average_date_comes_back_as_a_date(method):
     rows = {"x": [1, 2, 3, 4] * 3, "due": [datetime(2024, month, 1) for month in range(1, 13)]}
     model = pastetree.train(rows, method=method, task="regress")
     found = run(model.export("python"), rows)
-    assert all(abs(one - other) < timedelta(milliseconds=1) for one, other in zip(found, model.predict(rows), strict=True))
+    assert all(
+        abs(one - other) < timedelta(milliseconds=1) for one, other in zip(found, model.predict(rows), strict=True)
+    )
 
 
 def test_a_date_that_cannot_be_read_does_not_pass_for_a_blank():

@@ -1,7 +1,7 @@
 import pytest
-from helpers.generated_trees import random_case
 
 import pastetree
+from helpers.generated_trees import random_case
 from pastetree.formats.registry import FORMATS, export
 
 FOREST = random_case(0, n_splits=3, n_trees=3).fit
@@ -16,7 +16,11 @@ def test_a_format_that_cannot_hold_a_forest_names_those_that_can(name):
 
 @pytest.mark.parametrize(
     ("name", "options", "words"),
-    [("excel", {}, "no format called “excel”"), ("sql", {"separator": ";"}, "It takes dialect"), ("pmml", {"x": 1}, "none")],
+    [
+        ("excel", {}, "no format called “excel”"),
+        ("sql", {"separator": ";"}, "It takes dialect"),
+        ("pmml", {"x": 1}, "none"),
+    ],
 )
 def test_unknown_formats_and_options(name, options, words):
     with pytest.raises(pastetree.InputError, match=words):
@@ -25,7 +29,8 @@ def test_unknown_formats_and_options(name, options, words):
 
 @pytest.mark.parametrize("name", ["sql", "formula", "python", "pmml"])
 @pytest.mark.parametrize(
-    ("text", "words"), [("{'a': 'yes', 'b': 'no'}", "does not name its columns"), ("|0: 1.5| |leaf| ^ |leaf|", "no prediction")]
+    ("text", "words"),
+    [("{'a': 'yes', 'b': 'no'}", "does not name its columns"), ("|0: 1.5| |leaf| ^ |leaf|", "no prediction")],
 )
 def test_a_pasted_tree_that_cannot_be_run_asks_for_its_table(name, text, words):
     with pytest.raises(pastetree.InputError, match=words):

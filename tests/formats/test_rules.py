@@ -5,9 +5,9 @@ from datetime import datetime, time
 from decimal import Decimal
 
 import pytest
-from helpers.generated_trees import AWKWARD, deep_case, random_case
 
 import pastetree
+from helpers.generated_trees import AWKWARD, deep_case, random_case
 from pastetree.formats.registry import export
 from pastetree.routing import route
 
@@ -53,9 +53,15 @@ def test_each_row_meets_the_rule_of_its_own_leaf_and_no_other(seed):
     rules = [clauses(sentence, [field.name for field in case.fields]) for sentence in sentences]
     assert all(len(dict(rule)) == len(rule) for rule in rules), "a column is named twice"
     for row, leaf in enumerate(route(tree, case.columns, 100)):
-        cells = {field.name: field.cell(float(values[row])) for field, values in zip(case.fields, case.columns, strict=True)}
+        cells = {
+            field.name: field.cell(float(values[row])) for field, values in zip(case.fields, case.columns, strict=True)
+        }
         cells["it's `time`"] = cells["it's `time`"] and cells["it's `time`"].time()
-        met = [node for node, rule in zip(leaves, rules, strict=True) if all(holds(text, cells[name]) for name, text in rule)]
+        met = [
+            node
+            for node, rule in zip(leaves, rules, strict=True)
+            if all(holds(text, cells[name]) for name, text in rule)
+        ]
         assert met == [leaf]
 
 
@@ -84,4 +90,6 @@ def test_a_line_break_in_a_label_does_not_start_a_rule():
 
 
 def test_a_deep_path_merges_into_one_condition():
-    assert export(deep_case(1200, 0).fit, "rules").splitlines()[600].startswith("If x is at least 599.5 and below 600.5,")
+    assert (
+        export(deep_case(1200, 0).fit, "rules").splitlines()[600].startswith("If x is at least 599.5 and below 600.5,")
+    )

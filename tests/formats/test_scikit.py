@@ -25,7 +25,9 @@ def rows_on_thresholds(fit, rows):
     chance = np.random.default_rng(0)
     moved = np.tile(rows, (20, 1))
     for column in range(rows.shape[1]):
-        cuts = np.concatenate([tree.threshold[(tree.column == column) & np.isfinite(tree.threshold)] for tree in fit.trees])
+        cuts = np.concatenate(
+            [tree.threshold[(tree.column == column) & np.isfinite(tree.threshold)] for tree in fit.trees]
+        )
         near = np.concatenate([cuts, np.nextafter(cuts, np.inf), np.nextafter(cuts, -np.inf), [np.nan]])
         chosen = chance.random(len(moved)) < 0.5
         moved[chosen, column] = chance.choice(near, chosen.sum())

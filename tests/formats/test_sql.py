@@ -7,12 +7,12 @@ from datetime import date, datetime
 import pandas as pd
 import pytest
 import sqlglot
-from helpers.databases import Sqlite, duck, mariadb, postgresql
-from helpers.generated_trees import forest_cases, random_case, tree_cases, wrong_rows
-from helpers.messy_tables import COLUMNS, messy
 from sqlglot import exp
 
 import pastetree
+from helpers.databases import Sqlite, duck, mariadb, postgresql
+from helpers.generated_trees import forest_cases, random_case, tree_cases, wrong_rows
+from helpers.messy_tables import COLUMNS, messy
 from pastetree.formats import registry
 from pastetree.formats.dialects import DIALECTS
 from pastetree.formats.registry import export
@@ -25,7 +25,8 @@ OWN_LAYOUTS -= {"iso", "iso marked", "stamp", "zulu", "clock"}
 
 
 @pytest.fixture(
-    scope="module", params=["sqlite", "duckdb", *(pytest.param(name, marks=pytest.mark.second_tier) for name in SERVERS)]
+    scope="module",
+    params=["sqlite", "duckdb", *(pytest.param(name, marks=pytest.mark.second_tier) for name in SERVERS)],
 )
 def engine(request):
     """A database, and the dialects that it must run, its own first."""
@@ -157,7 +158,8 @@ def test_the_dialects_on_offer_are_those_that_exist():
 
 
 @pytest.mark.parametrize(
-    ("name", "label", "dialect", "words"), [("x", "a\0b", "standard", "null character"), ("${x}", "a", "spark", "Rename")]
+    ("name", "label", "dialect", "words"),
+    [("x", "a\0b", "standard", "null character"), ("${x}", "a", "spark", "Rename")],
 )
 def test_text_that_a_database_cannot_keep_as_text_is_refused(name, label, dialect, words):
     with pytest.raises(pastetree.InputError, match=words):

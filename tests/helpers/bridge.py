@@ -28,7 +28,9 @@ class Desk:
             if key is None:
                 return reply
             pasted = isinstance(self.tables[key], str)
-            self._call("store", {"key": key, "pasted": pasted}, self.tables[key].encode() if pasted else self.tables[key])
+            self._call(
+                "store", {"key": key, "pasted": pasted}, self.tables[key].encode() if pasted else self.tables[key]
+            )
 
     def ask(self, name, **details):
         reply = self.reply(name, **details)

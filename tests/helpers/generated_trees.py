@@ -44,7 +44,10 @@ FIELDS = [
     (Field("x", "number"), [-7.25, -1.0, 0.0, 0.00125, 2.45, 3.0, 1234567.5, 1e20]),
     (Field('pipe 2"', "number"), [(0.1 + 0.2) / 2, (1.1 + 2.2) / 2, (0.6 + 0.7) / 2, 1e-7]),
     (Field("rate %", "number", style=Style(percent=True)), [0.005, 0.07, 0.125]),
-    (Field("order", "date"), [seconds(text) for text in ("1969-07-20", "2024-02-29 12:00", "2024-03-02", "2050-01-01")]),
+    (
+        Field("order", "date"),
+        [seconds(text) for text in ("1969-07-20", "2024-02-29 12:00", "2024-03-02", "2050-01-01")],
+    ),
     (
         Field("seen [at]", "date", style=Style(clock="datetime")),
         [seconds(text) for text in ("2024-03-01", "2024-03-01 10:30", "2024-03-01 10:30:00.5", "2024-03-01 23:59:59")],

@@ -38,7 +38,11 @@ def calculate(sheets, folder, locale="en-US"):
         width = max(map(len, rows))
         with paths[name].open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, delimiter="\t").writerows(
-                [*row, *[""] * (width - len(row)), *(filled_down(each, number) if number > 1 else "y" for each in formulas)]
+                [
+                    *row,
+                    *[""] * (width - len(row)),
+                    *(filled_down(each, number) if number > 1 else "y" for each in formulas),
+                ]
                 for number, row in enumerate(rows, 1)
             )
     # Tabs, quotes, UTF-8, from line 1; quoted cells are not forced to be text, and dates and amounts are recognised.

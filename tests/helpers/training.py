@@ -47,6 +47,17 @@ def amounts(rows, seed=0):
     return {**data, "y": 2 * data["x0"] + data["x1"] + np.random.default_rng(seed + 1000).normal(size=rows)}
 
 
+def mixed(rows, n_classes, seed=0):
+    """Numbers, categories and blanks in both. With no classes the target is an amount."""
+    random, data = np.random.default_rng(seed + 1000), inputs(rows, seed, columns=4)
+    codes = random.integers(12, size=rows)
+    signal = (data["x0"] + data["x1"] * (codes % 3 == 0) + random.normal(size=rows) / 2).round(3)
+    data["x1"][random.random(rows) < 0.1] = np.nan
+    data["shop"] = [None if code == 11 else f"shop {code}" for code in codes]
+    labels = [f"class {int(value)}" for value in np.clip(signal + n_classes / 2, 0, n_classes - 1)]
+    return {**data, "y": labels if n_classes else signal}
+
+
 def noise(rows, seed=0, share=0.5):
     return {**inputs(rows, seed), "y": np.where(np.random.default_rng(seed + 1000).random(rows) < share, "yes", "no")}
 

@@ -29,9 +29,7 @@ def test_serve_builds_the_same_site_again_and_serves_it(tmp_path):
     command = [*BUILD, "serve", "--out", ".", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = next(
-                found[0] for line in server.stderr if (found := ADDRESS.search(line))
-            )
+            address = next(found[0] for line in server.stderr if (found := ADDRESS.search(line)))
             with build_opener(ProxyHandler({})).open(address + "service-worker.js") as response:
                 assert response.headers["Content-Type"] == "text/javascript"
         finally:

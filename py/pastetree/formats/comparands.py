@@ -99,6 +99,10 @@ class Spellings:
         """Programs disagree beyond ASCII: some leave É as it is, some give Σ its final form, and none makes SS ß."""
         if text.isascii():
             return [text.lower()]
-        cases = [case for case in (text, text.lower(), text.upper(), text.title()) if spelling_key(case) == spelling_key(text)]
+        cases = [
+            case
+            for case in (text, text.lower(), text.upper(), text.title())
+            if spelling_key(case) == spelling_key(text)
+        ]
         found = [way for case in cases for way in (case.lower(), "".join(letter.lower()[0] for letter in case))]
         return found + [case.encode().lower().decode() for case in cases if self._lowers_ascii_only]

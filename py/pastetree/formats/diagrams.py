@@ -54,7 +54,8 @@ def write_mermaid(tree: Tree) -> str:
 def _too_large_for_mermaid(limit: str, size: int, tree: Tree, most: int) -> InputError:
     return InputError(
         f"Mermaid draws up to {limit}, and this tree needs {size:,}. "
-        f"Limit it to about {count_text(max(1, tree.n_leaves * most // size), 'leaf', 'leaves')}, or use the dot format."
+        f"Limit it to about {count_text(max(1, tree.n_leaves * most // size), 'leaf', 'leaves')}, "
+        "or use the dot format."
     )
 
 

@@ -37,12 +37,15 @@ def _sqlserver_string(text: str) -> str:
     return " + ".join(map(_doubling("N'", "'"), re.split(r"(?<=\\)(?=[\r\n])", text)))
 
 
+_standard_name, _standard_string = _doubling('"', '"'), _doubling("'", "'")
+
+
 @dataclass(frozen=True)
 class Dialect:
     """The defaults are standard SQL. In a template, {0} stands for a column or a literal."""
 
-    name: Callable[[str], str] = _doubling('"', '"')
-    string: Callable[[str], str] = _doubling("'", "'")
+    name: Callable[[str], str] = _standard_name
+    string: Callable[[str], str] = _standard_string
     booleans: tuple[str, str] = ("FALSE", "TRUE")
     preface: str = ""
     nests_selects: bool = True  # Whether a SELECT within a FROM may use the outer query's columns.

@@ -31,7 +31,9 @@ def write(tree: Tree, separator: str = ",", decimal: str | None = None) -> str:
     for levels, per_call in _SHAPES:
         lines = outline(tree, answers, levels)
         columns = {column: SheetColumn(locale, tree.schema.inputs[column]) for column in columns_asked([lines])}
-        cases = [locale.joined("AND", [columns[test.column].test(test) for test in line.tests] or [""]) for line in lines]
+        cases = [
+            locale.joined("AND", [columns[test.column].test(test) for test in line.tests] or [""]) for line in lines
+        ]
         # Joining the cases takes time that grows with the square of their number, so a vast tree is refused first.
         if (least := sum(len(case) + len(line.answer or "") for case, line in zip(cases, lines, strict=True))) > 10**6:
             raise _too_long(tree, least)

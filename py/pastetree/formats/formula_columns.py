@@ -9,18 +9,22 @@ from pastetree.errors import InputError
 from pastetree.formats import comparands, notation
 from pastetree.formats.formula_locale import Locale
 from pastetree.formats.outline import Among, Cut, Filled, Test
+from pastetree.spelling import NO_BREAK_SPACE
 from pastetree.table import Field
 
 MAX_COLUMNS = 16_384
 
 _CENTURY = 36_525  # Days.
 _SHORTEST_DATE = len("1/2/24")
-_DAY_AND_MONTH = re.compile(r"(?P<first>%d|%m)(?P<mark>[-./])(?!(?P=first))%[dm](?P=mark)(?P<year>%[yY])(?P<clock> .*)?")
+_DAY_AND_MONTH = re.compile(
+    r"(?P<first>%d|%m)(?P<mark>[-./])(?!(?P=first))%[dm](?P=mark)(?P<year>%[yY])(?P<clock> .*)?"
+)
 _FEW = 3  # More categories than these are looked for in a list.
 _LIST_MARKS = "¦|§¤"
 # Text that a spreadsheet turns into a number or a date as it is pasted, such as 007, 1.50, 5%, 10-19 or Mar-24.
 _CONVERTED = re.compile(
-    r"(?=.*\d)(?!0$|-?[1-9]\d{0,10}$)(?:[-+\d.,:/%$€£() e]|[ap]m|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*)+",
+    r"(?=.*\d)(?!0$|-?[1-9]\d{0,10}$)"
+    r"(?:[-+\d.,:/%$€£() e]|[ap]m|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*)+",
     re.IGNORECASE,
 )
 
@@ -30,8 +34,8 @@ class SheetColumn:
         self._locale, self._field, self._kind = locale, field, comparands.cell_kind(field)
         self._letters = _column_letters(field)
         self._text = self._cell = f"{self._letters}2"
-        if notation.is_padded(field):
-            self._text = locale.substituted(self._cell, notation.NO_BREAK_SPACE, " ")
+        if field.style.padded:
+            self._text = locale.substituted(self._cell, NO_BREAK_SPACE, " ")
         self._spellings = comparands.Spellings(field, lambda text: re.sub(" +", " ", text).strip(" "))
         self._order = _DAY_AND_MONTH.fullmatch(field.style.date_format)
         # A sheet may hold a number or date as text, and then it is read here.
@@ -73,7 +77,9 @@ class SheetColumn:
         if self._order and (mark := self._order["mark"]) != ".":
             # A sheet that expects the other order swaps the day and month where it can, and leaves the rest as text.
             parts = ("25", "1", "2000"), ("2?", "*", "*")
-            day, days = (string(mark.join((a, b, c) if self._order["first"] == "%d" else (b, a, c))) for a, b, c in parts)
+            day, days = (
+                string(mark.join((a, b, c) if self._order["first"] == "%d" else (b, a, c))) for a, b, c in parts
+            )
             left = call("COUNTIF", f"{self._letters}:{self._letters}", days)
             swapped = call("AND", call("ISNUMBER", self._cell), f"{left}>0") if self._from_text else f"{left}>0"
             checks.append(call("IF", call("ISERROR", call("VALUE", day)), swapped))
@@ -110,7 +116,7 @@ class SheetColumn:
         if re.match("%Y-%m-%d(T| .*(%f|%z))", layout):
             return self._timestamp(text)
         if not self._order or self._order["mark"] == "/" or (self._order["mark"], locale.decimal) == (".", ","):
-            return call("VALUE", text) if notation.is_padded(self._field) else None
+            return call("VALUE", text) if self._field.style.padded else None
         # Wide gaps put each part at a known place, however many digits it has.
         joined = locale.substituted(text, " ", self._order["mark"]) if self._order["clock"] else text
         spread = call("SUBSTITUTE", joined, locale.string(self._order["mark"]), call("REPT", '" "', 20))

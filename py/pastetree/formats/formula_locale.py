@@ -38,7 +38,9 @@ class Locale:
         size = MAX_STRING if max(text, default="") <= "\uffff" else MAX_STRING // 2  # Excel counts an emoji as two.
         pieces = re.findall(rf"[\x00-\x1f]|[^\x00-\x1f]{{1,{size}}}", text) or [""]
         # A line break or tab would end the cell when the formula is pasted.
-        quoted = (f"CHAR({ord(piece)})" if "" < piece < " " else '"' + piece.replace('"', '""') + '"' for piece in pieces)
+        quoted = (
+            f"CHAR({ord(piece)})" if "" < piece < " " else '"' + piece.replace('"', '""') + '"' for piece in pieces
+        )
         return "&".join(quoted)
 
     def moment(self, field: Field, when: datetime) -> str:

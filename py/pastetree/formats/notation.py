@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from pastetree.spelling import NO_BREAK_SPACE
 from pastetree.table import BLANK, Field
 
 Change = tuple[str, str]  # A text, and what replaces it wherever it stands.
 
 # The one change that is no replacement: a ledger's 12.50- becomes -12.50.
 TRAILING_MINUS: Change = ("#-", "-#")
-NO_BREAK_SPACE = "\u00a0"
 
 _POWERS = {"%": "e-2", " %": "e-2", "‰": "e-3", "k": "e3", "K": "e3", "M": "e6", "B": "e9", "bn": "e9"}
 _DASHES = "−–‐‑－"
@@ -20,17 +20,14 @@ _ORNAMENT = re.compile(rf"{_FOOTNOTE}|(?<=#)[.,]--?| ?(?:(?!{_FOOTNOTE})[^-+()#\
 _ISO = re.compile(r"(%Y-%m-%d)?[ T]?(%H:%M(:%S(\.%f)?)?(%z)?)?")
 
 
-def is_padded(field: Field) -> bool:
-    """Whether cells had no-break spaces around them, which neither SQL nor a spreadsheet trims."""
-    return f"#{NO_BREAK_SPACE}" in field.style.ornaments
-
-
 def changes(field: Field) -> list[Change]:
     """What turns a cell such as "(1.200,50 €)" into a number that any program reads, in order."""
     style = field.style
-    written = "".join(style.ornaments) + style.thousands
+    written = "".join(style.ornaments) + style.thousands + NO_BREAK_SPACE * style.padded
     shapes = [_plain(shape) for shape in (*style.ornaments, *(["#%"] if style.percent else []))]
-    ornaments = sorted({each for shape in shapes for each in _ORNAMENT.findall(shape)}, key=lambda each: (-len(each), each))
+    ornaments = sorted(
+        {each for shape in shapes for each in _ORNAMENT.findall(shape)}, key=lambda each: (-len(each), each)
+    )
     powers = {each.strip(): _POWERS[each] for each in ornaments if each in _POWERS}
     steps = [
         *((space, "") for space in _spaces(written)),

@@ -13,9 +13,10 @@ from pastetree.formats.sketch import MOST_CHARACTERS, fault
 # What may come before the tree, such as "Decision tree: " or "Out[3]: ". A comma or a tab would suggest a table.
 _PREFIX = r"(?:[^{|\t]{0,300}?[:=]|[^{|\t,;\[\"']{0,300}?)\s{0,300}+"
 _WRAPPER = r"(?:OrderedDict\(|defaultdict\([^,{]{1,200},\s*)"
-_DICT_START = re.compile(rf"{_PREFIX}({_WRAPPER}?\{{)\s*(?:[\w.]+\()?(?:{STRING}|[-\w.]+)\)?\s*:")
+_DICT_START = re.compile(rf"{_PREFIX}({_WRAPPER}?\{{)\s*(?:[\w.]+\()?(?:{STRING}|[-+\w.]+)\)?\s*:")
 _BARS_START = re.compile(
-    rf"{_PREFIX}(\|)(?:leaf\| *+(?:\^|\s*+$|\s*+\|(?:#|rows:))|\d+: *[-\d.\[in][^|\n]*+\|(?:\s+\||\|leaf\||\|\d+:|\s*+$)"
+    rf"{_PREFIX}(\|)(?:leaf\| *+(?:\^|\s*+$|\s*+\|(?:#|rows:))"
+    r"|\d+: *[-\d.\[in][^|\n]*+\|(?:\s+\||\|leaf\||\|\d+:|\s*+$)"
     r"|[^|\n]*(?:<|: \[)[^|\n]*+\| +\|)"
 )
 _LONE_LEAF = re.compile(rf"\s*({STRING}|-?\d[\d.e+-]*|True|False)\s*")

@@ -36,7 +36,9 @@ class _Document:
         self._trees, self._schema = trees, trees[0].schema
         self._taken = {field.name for field in self._schema.inputs}
         self._target = self._new_name(self._schema.target.name or "prediction")
-        self._columns = {column: PmmlColumn(self._schema.inputs[column], self._new_name) for column in used_inputs(trees)}
+        self._columns = {
+            column: PmmlColumn(self._schema.inputs[column], self._new_name) for column in used_inputs(trees)
+        }
         self._classes = [_label_text(label) for label in self._schema.classes or ()]
         self._function = "regression" if self._schema.classes is None else "classification"
         self._probabilities = [self._new_name(f"probability({label})") for label in self._classes]
@@ -96,7 +98,9 @@ class _Document:
                 yield f"{indent}</Node>"
                 continue
             label, rows = predicted[node], tree.rows[node] if tree.has_counts else None
-            yield indent + opening("Node", id=node, score=None if label is None else _label_text(label), recordCount=rows)
+            yield indent + opening(
+                "Node", id=node, score=None if label is None else _label_text(label), recordCount=rows
+            )
             yield from (f"{indent}  {line}" for line in (predicate, *self._distribution(tree, node)))
             waiting.append((node, depth, None))
             if split := tree.split(node):

@@ -6,6 +6,7 @@ from datetime import time, timedelta
 
 from pastetree.formats import comparands, notation
 from pastetree.formats.outline import Among, Filled, Test
+from pastetree.spelling import NO_BREAK_SPACE
 from pastetree.table import Field
 
 _ESCAPES = str.maketrans(
@@ -36,7 +37,9 @@ def apply(function: str, *arguments: str) -> str:
 
 
 def constant(value: str | float) -> str:
-    return element("Constant", str(value).translate(_ESCAPES), dataType="string" if isinstance(value, str) else "double")
+    return element(
+        "Constant", str(value).translate(_ESCAPES), dataType="string" if isinstance(value, str) else "double"
+    )
 
 
 def reference(name: str) -> str:
@@ -102,8 +105,8 @@ class PmmlColumn:
     def _tidying(self) -> str | None:
         """The expression that makes a comparable value of the cell's text, where one is needed."""
         value = reference(self.name)
-        if notation.is_padded(self._field):
-            value = apply("replace", value, constant(notation.NO_BREAK_SPACE), constant(" "))
+        if self._field.style.padded:
+            value = apply("replace", value, constant(NO_BREAK_SPACE), constant(" "))
         value = apply("trimBlanks", value)
         if self._kind == "category" and self._spellings.trims:
             return apply("lowercase", value) if self._spellings.lowers else value

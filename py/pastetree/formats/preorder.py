@@ -13,8 +13,9 @@ from pastetree.tree import GroupSplit, Label, Split, Tree
 from pastetree.wording import value_text
 
 _TOP_DEPTH = 2
-_PLAIN_NAME = re.compile(r'(?!\d+ ?(?::|$))[^\s|^"<\[](?:[^|^"<\[]*[^\s|^"<\[])?')
-_PLAIN_LABEL = re.compile(r'(?![-+.\d]|True$|False$)[^\s|^",#](?:[^|^",#]*[^\s|^",#])?')
+# A reader takes the wrapper off np.float64(1.5) unless it is quoted.
+_PLAIN_NAME = re.compile(r'(?!\d+ ?(?::|$)|.*(?:np|numpy)\.)[^\s|^"<\[](?:[^|^"<\[]*[^\s|^"<\[])?')
+_PLAIN_LABEL = re.compile(r'(?![-+.\d]|True$|False$|.*(?:np|numpy)\.)[^\s|^",#](?:[^|^",#]*[^\s|^",#])?')
 
 
 def write_preorder(tree: Tree) -> str:

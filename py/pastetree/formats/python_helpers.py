@@ -72,20 +72,20 @@ def _category(cell):
     ),
     "_average": (
         [],
-        '''
+        """
 def _average(values):
     total = 0.0
     for value in values:
         total += value / len(values)
     return total
-''',
+""",
     ),
     "_date": (
         ["from datetime import datetime, timedelta"],
-        '''
+        """
 def _date(seconds):
     return datetime(1970, 1, 1) + timedelta(seconds=seconds)
-''',
+""",
     ),
     "_vote": (
         [],

@@ -44,7 +44,9 @@ FORMATS = {
     for row in (
         Format("text", "Indented text", "txt", "text/plain", "text.write"),
         Format("rules", "Rules", "txt", "text/plain", "rules.write"),
-        Format("formula", "Spreadsheet formula", "txt", "text/plain", "formula.write", options=("separator", "decimal")),
+        Format(
+            "formula", "Spreadsheet formula", "txt", "text/plain", "formula.write", options=("separator", "decimal")
+        ),
         Format("sql", "SQL", "sql", "application/sql", "sql.write", holds_forest=True, options=("dialect",)),
         Format("python", "Python", "py", "text/x-python", "python.write", holds_forest=True),
         Format("pmml", "PMML", "pmml", "application/xml", "pmml.write", holds_forest=True),

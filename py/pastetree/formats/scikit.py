@@ -75,7 +75,13 @@ def _tree(estimator: Any, schema: Schema) -> Tree:
         counts = _class_counts(value * arrays.weighted_n_node_samples[:, None], arrays.n_node_samples)
         prediction = value.argmax(axis=1)
     nodes = [
-        Node(counts=counts[node], weight=weight, value=value[node].tolist(), prediction=prediction[node], spread=deviation)
+        Node(
+            counts=counts[node],
+            weight=weight,
+            value=value[node].tolist(),
+            prediction=prediction[node],
+            spread=deviation,
+        )
         for node, (weight, deviation) in enumerate(zip(arrays.weighted_n_node_samples, spread, strict=True))
     ]
     left, right, rows = arrays.children_left, arrays.children_right, arrays.n_node_samples

@@ -7,6 +7,7 @@ from datetime import datetime, time
 from pastetree.formats import comparands, notation
 from pastetree.formats.dialects import Dialect
 from pastetree.formats.outline import Among, Cut, Filled, Test
+from pastetree.spelling import NO_BREAK_SPACE
 from pastetree.table import Field
 
 _TRUTH = {"false": False, "true": True}
@@ -41,8 +42,8 @@ class SqlColumn:
         self._dialect, self._field, self._kind = dialect, field, comparands.cell_kind(field)
         self._name = dialect.name(comparands.column_name(field))
         self._text = dialect.text.format(self._name)
-        if notation.is_padded(field) and self._kind != "number":
-            self._text = self._replaced(self._text, [(notation.NO_BREAK_SPACE, " ")])
+        if field.style.padded and self._kind != "number":
+            self._text = self._replaced(self._text, [(NO_BREAK_SPACE, " ")])
         self._marks = notation.blank_marks(field)
         self._spellings = comparands.Spellings(field, lambda text: text.strip(" "), dialect.lowers_ascii_only)
         # The cell as what it stands for, and NULL for a blank.
@@ -99,12 +100,12 @@ class SqlColumn:
         elif notation.TRAILING_MINUS in changes:
             is_text = f"{self._text} NOT LIKE '%e-%'"  # Moving the minus would spoil a number such as 1e-05.
         else:
-            return dialect.number.format(cleaned, cleaned)
+            is_text = f"{cleaned} <> {self._text}"  # A number must not pass through text, which may round it.
         return f"CASE WHEN {is_text} THEN {dialect.number.format(cleaned, cleaned)} ELSE {as_it_is} END"
 
     def _date(self) -> str:
         dialect, layout, text = self._dialect, self._field.style.date_format, f"TRIM({self._text})"
-        source = text if notation.is_padded(self._field) else self._name
+        source = text if self._field.style.padded else self._name
         if self._field.style.clock == "time":
             template, is_iso = dialect.time, f"{text} LIKE '%_:__%' AND UPPER({text}) NOT LIKE '%M%'"
         else:
@@ -132,7 +133,7 @@ class SqlColumn:
         looks_typed = all(
             re.fullmatch(r"[-+\d.:/ ]+", level) or level.lower() in _TRUTH | _YES_OR_NO for level in self._field.levels
         )
-        value = self._text if looks_typed or self._dialect.always_text or notation.is_padded(self._field) else self._name
+        value = self._text if looks_typed or self._dialect.always_text or self._field.style.padded else self._name
         value = f"TRIM({value})" if self._spellings.trims else value
         return self._dialect.exact.format(f"LOWER({value})" if self._spellings.lowers else value)
 

@@ -148,7 +148,7 @@ class Search:
             scale = self.problem.target_scale
             mean = np.average(target / scale, weights=self.problem.row_weights[spot.rows])
             slack = (1e-9 if standard == EXACTLY else 0.01) * abs(mean)
-            return isinstance(label, float) and abs(label / scale - mean) <= slack
+            return isinstance(label, float) and bool(abs(label / scale - mean) <= slack)
         counts, said = np.bincount(target, minlength=len(self._classes.names)), self._classes.find(label)
         return said is not None and bool(counts[said] == (len(target) if standard == EXACTLY else counts.max()))
 

@@ -65,7 +65,7 @@ def _out_of_bag(problem: Problem, settings: Settings, trees: tuple[Tree, ...]) -
         unseen = [bootstrap(problem, settings, start + index) == 0 for index in range(len(some))]
         for tree, rows, leaves in descents(some, problem.columns, len(problem), unseen):
             yield Progress(STAGE, start / len(trees))
-            total[rows] = total.take(rows, axis=0) + tree.value.take(leaves, axis=0) / len(trees)
+            total[rows] += tree.value.take(leaves, axis=0) / len(trees)
         votes += np.sum(unseen, axis=0)
     scored = votes.nonzero()[0]
     if not len(scored):

@@ -109,7 +109,8 @@ def _exact_terms(cells: Floats) -> list[int]:
     tried = np.sort(np.argsort(-np.abs(target @ inputs), kind="stable")[:_MOST_COLUMNS])
     likeness, pull = inputs[:, tried].T @ inputs[:, tried], target @ inputs[:, tried]
     pair_gain = pull[:, None] ** 2 + _extra_gain(pull - pull[:, None] * likeness, 1 - likeness**2)
-    following, chosen, left = int(np.argmax(pair_gain.max(axis=1).round(9))), [], 1.0
+    following, left = int(np.argmax(pair_gain.max(axis=1).round(9))), 1.0
+    chosen: list[int] = []
     while left > _EXACT:
         spare = likeness[following, following]
         if len(chosen) >= min(_MOST_TERMS, len(target) // 4) or spare < 1e-12:

@@ -47,7 +47,7 @@ def mean(problem: Problem, values: Floats | Flags) -> float:
     return float(np.average(values, weights=problem.weights))
 
 
-def effective_rows(weights: Floats) -> float:
+def effective_rows(weights: Floats | Integers) -> float:
     """How many unweighted rows would give as steady a mean (Kish, 1965)."""
     scaled = weights / weights.max()
     return float(scaled.sum() ** 2 / (scaled @ scaled))

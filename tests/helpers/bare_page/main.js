@@ -20,10 +20,12 @@ keepOffline({
 
 /** Runs Python source through bridge.py, and gives its result or what went wrong. */
 function run(source, options) {
-  return python().call("run", { source }, options).then(
-    (result) => ({ result }),
-    ({ kind, message }) => ({ kind, message }),
-  );
+  return python()
+    .call("run", { source }, options)
+    .then(
+      (result) => ({ result }),
+      ({ kind, message }) => ({ kind, message }),
+    );
 }
 
 Object.assign(window, { assets, heard, run });

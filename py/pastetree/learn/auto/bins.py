@@ -95,7 +95,9 @@ def bins_for(lesson: Lesson, teacher: Teacher) -> Work[Bins]:
         start += len(line)
     lines = number_lines + category_lines
     line_starts = np.cumsum([0, *map(len, lines[:-1])]).astype(np.intp)
-    return Bins(all_values, np.array(cells, dtype=np.intp), np.concatenate(lines), line_starts, sum(map(len, category_lines)))
+    return Bins(
+        all_values, np.array(cells, dtype=np.intp), np.concatenate(lines), line_starts, sum(map(len, category_lines))
+    )
 
 
 def _lowest_numbers(numbers: Floats, thresholds: Floats, gains: Floats, sharp: Sequence[float]) -> Floats:
@@ -107,5 +109,7 @@ def _lowest_numbers(numbers: Floats, thresholds: Floats, gains: Floats, sharp: S
     gained = np.cumsum(gains[order])
     steps = (np.arange(_FOREST_CUTS) + 0.5) / _FOREST_CUTS
     popular = thresholds[order[gained.searchsorted(steps * gained[-1])]] if len(order) else []
-    places = np.concatenate([ordered.searchsorted([*popular, *sharp]), np.arange(_EVEN_CUTS) * len(ordered) // _EVEN_CUTS])
+    places = np.concatenate(
+        [ordered.searchsorted([*popular, *sharp]), np.arange(_EVEN_CUTS) * len(ordered) // _EVEN_CUTS]
+    )
     return np.unique(ordered[places[places < len(ordered)]])

@@ -30,7 +30,8 @@ def on_real_rows(
 
     Each split is written as CART would write it. One that parts too few rows gives way to its larger side.
     """
-    nodes, taught, leaves = [Node()], [], np.zeros(len(problem), dtype=np.intp)
+    nodes, leaves = [Node()], np.zeros(len(problem), dtype=np.intp)
+    taught: list[Integers] = []
     waiting = [(plan, np.arange(len(problem)), np.arange(bins.cells.shape[1]))]
     while waiting:
         yield Progress(STAGE, len(taught) / (len(taught) + len(waiting)))
@@ -71,7 +72,11 @@ def steadied_means(
 
     The surer a node's own mean is, the less it moves (Fay and Herriot, 1979). The lesson is in standard units.
     """
-    powers = lesson.weights / len(lesson.weights) * np.array([np.ones(len(lesson.weights)), *lesson.answers.T, *lesson.answers.T**2])
+    powers = (
+        lesson.weights
+        / len(lesson.weights)
+        * np.array([np.ones(len(lesson.weights)), *lesson.answers.T, *lesson.answers.T**2])
+    )
     weight, total, squares = np.array([powers[:, rows].sum(axis=1) for rows in taught]).T
     weight = np.maximum(weight, 1e-300)
     own, n_rows, variance = tree.prediction / scale - centre / scale, tree.rows, (tree.spread / scale) ** 2

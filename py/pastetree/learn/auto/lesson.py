@@ -43,10 +43,12 @@ def prepare_lesson(teacher: Teacher, n_mixed: int, random: np.random.Generator) 
 
 
 def _mix_rows(teacher: Teacher, count: int, random: np.random.Generator) -> Work[Integers]:
-    """Columns x rows of real rows to take cells from: half from one row, and each of the rest from a neighbour of it."""
+    """Columns x rows of real rows to take cells from: half from one row, and the rest from its neighbours."""
     problem, points = teacher.problem, teacher.space.points
     drawn = draw_rows(problem, count, random)
-    bases, which = np.unique(drawn if len(problem) <= _MOST_BASES else np.resize(drawn[:_MOST_BASES], count), return_inverse=True)
+    bases, which = np.unique(
+        drawn if len(problem) <= _MOST_BASES else np.resize(drawn[:_MOST_BASES], count), return_inverse=True
+    )
     donors = np.unique(draw_rows(problem, _DONORS, random))
     near = []
     for start in range(0, len(bases), _BLOCK):
@@ -57,4 +59,5 @@ def _mix_rows(teacher: Teacher, count: int, random: np.random.Generator) -> Work
     choices = np.vstack(near)
     choices = np.hstack([choices, np.broadcast_to(bases[:, None], choices.shape)])
     picks = (random.random((len(problem.columns), count)) * choices.shape[1]).astype(np.intp)
-    return choices[which, picks]
+    sources: Integers = choices[which, picks]
+    return sources

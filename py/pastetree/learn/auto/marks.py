@@ -13,6 +13,8 @@ from pastetree.learn.auto.greedy import expected_costs
 from pastetree.learn.auto.lesson import Lesson
 from pastetree.learn.problem import Problem
 
+_ENTROPY_AS_GINI = 0.6  # About how their gains compare, so that one price of a leaf serves both.
+
 
 class Marks(Protocol):
     least_gain: float  # As a share of a leaf's price. A split that gains less seldom leads to one that pays.
@@ -55,13 +57,13 @@ class ClassMarks:
 
     def merit(self, totals: Floats) -> Floats:
         weight = np.maximum(totals.sum(axis=0), 1)
-        merit: Floats
         if self._gini:
-            merit = (totals * totals).sum(axis=0) / weight - weight
-        else:
-            # Rounding hides the last bit of the logarithm, which differs between platforms.
-            merit = np.rint(((totals * np.log(np.maximum(totals, 1))).sum(axis=0) - weight * np.log(weight)) * 0.6)
-        return merit
+            purity: Floats = (totals * totals).sum(axis=0) / weight - weight
+            return purity
+        certainty = (totals * np.log(np.maximum(totals, 1))).sum(axis=0) - weight * np.log(weight)
+        # Rounding hides the last bit of the logarithm, which differs between platforms.
+        rounded: Floats = np.rint(certainty * _ENTROPY_AS_GINI)
+        return rounded
 
     def impurity(self, whole: Floats, risk: float) -> float:
         return -float(self.merit(whole)[0])

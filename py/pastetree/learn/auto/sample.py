@@ -48,7 +48,8 @@ def with_columns(problem: Problem, columns: list[int]) -> Problem:
 def draw_rows(problem: Problem, count: int, random: np.random.Generator) -> Integers:
     """With replacement, each as often as its weight deserves."""
     ends = np.cumsum(problem.row_weights)
-    return np.minimum(ends.searchsorted(random.random(count) * ends[-1], side="right"), len(problem) - 1)
+    drawn: Integers = ends.searchsorted(random.random(count) * ends[-1], side="right")
+    return drawn.clip(max=len(problem) - 1)
 
 
 def outputs_of(problem: Problem) -> Floats:

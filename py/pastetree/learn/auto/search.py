@@ -69,7 +69,9 @@ def _search(problem: Problem, settings: Settings, validate: bool) -> Work[Fit]:
         return (yield from first_tree(problem, settings))
     calm, limited = tamed(problem), _limited(problem, settings)
     most = min(settings.max_leaves or 2 * _readable_leaves(problem), _MOST_OFFERED)
-    outcome = yield from part(study(calm, limited, FULL, most), "Searching for a better tree", 0, 0.4 if validate else 1)
+    outcome = yield from part(
+        study(calm, limited, FULL, most), "Searching for a better tree", 0, 0.4 if validate else 1
+    )
     if outcome is None:
         return (yield from part(first_tree(problem, settings), _STAGE, 0.4, 1))
     subtrees = outcome.subtrees

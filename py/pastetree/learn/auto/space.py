@@ -35,7 +35,9 @@ def space_for(problem: Problem, importance: Floats) -> Space:
     spreads = np.array([axis.var() for _, axis in axes], dtype=np.float32)  # Short, so that equal spreads tie.
     kept = np.argsort(-spreads, kind="stable")[:MOST_AXES].tolist()
     scale = np.sqrt(2 * sum(spreads[kept].tolist())) or 1.0
-    return Space(np.stack([axes[index][1] / scale for index in kept], axis=1), np.array([axes[index][0] for index in kept]))
+    return Space(
+        np.stack([axes[index][1] / scale for index in kept], axis=1), np.array([axes[index][0] for index in kept])
+    )
 
 
 def squared_distances(points: Floats, others: Floats) -> Floats:

@@ -36,7 +36,7 @@ class Budget:
         least = np.full(self._n_trees, -np.inf)
         if full.any():
             least[full] = strengths[order[(counts.cumsum() - counts)[full] + self._n_splits - 1]]
-        running = strengths >= least[trees]
+        running: Flags = strengths >= least[trees]
         self._tree, self._strength = trees[running], strengths[running]
         return running[len(trees) - len(tree) :]
 

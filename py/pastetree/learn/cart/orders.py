@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pastetree.arrays import Floats, Integers
+from pastetree.arrays import Floats, Integers, Values
 from pastetree.learn.cart.histogram import Histogram
 from pastetree.learn.cart.segments import Segments, last_of_run
 
@@ -53,11 +53,12 @@ def classes_present(histogram: Histogram) -> tuple[Segments, Integers]:
     return Segments(scanner.segments.total(last.astype(np.intp))), heap_class
 
 
-def _mean_by_category(categories: Segments, share: Floats, values: Floats) -> Floats:
+def _mean_by_category(categories: Segments, share: Floats, values: Values) -> Floats:
     # Sums are rounded to a grid on which they are exact, as NumPy adds floats in another order on another platform.
     return categories.spread(categories.total(np.floor(share * values * 2.0**40))) * 2.0**-40
 
 
-def _from_0_to_1(segments: Segments, values: Floats) -> Floats:
+def _from_0_to_1(segments: Segments, values: Values) -> Floats:
     low, high = segments.lowest(values), segments.highest(values)
-    return (values - segments.spread(low)) / segments.spread(np.where(high > low, high - low, 1))
+    scaled: Floats = (values - segments.spread(low)) / segments.spread(np.where(high > low, high - low, 1))
+    return scaled

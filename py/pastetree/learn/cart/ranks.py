@@ -95,7 +95,7 @@ def rank_columns(problem: Problem) -> Work[Ranks]:
     first_line = np.concatenate([np.zeros(1, dtype=np.intp), n_lines.cumsum()])
     n_values = np.array([0 if values.dtype.kind == "f" else values.max() + 1 for values in columns], dtype=np.intp)
     narrow = n_values.max(initial=len(problem)) < np.iinfo(np.int16).max  # More of the codes then stay in the cache.
-    codes = np.zeros((first_line[-1] + 1, len(problem)), dtype=np.int16 if narrow else np.int32)
+    codes: Integers = np.zeros((first_line[-1] + 1, len(problem)), dtype=np.int16 if narrow else np.int32)
     for index in np.flatnonzero(~numeric):
         codes[first_line[index]] = np.where(columns[index] == BLANK, n_values[index], columns[index]) + 1
     numbers = np.flatnonzero(numeric)

@@ -1,6 +1,7 @@
 """What a run has decided so far, and the trees that it adds up to."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,7 @@ class Record:
         priority, trees = arrays.pop("priority"), []
         for start, stop in pairwise([0, *np.bincount(tree_of).cumsum().tolist()]):
             node, code, branch = groups[:, slice(*groups[0].searchsorted(np.array([start, stop], dtype=np.int32)))]
-            own = {name: values[start:stop] for name, values in arrays.items()}
+            own: dict[str, Any] = {name: values[start:stop] for name, values in arrays.items()}
             tree = Tree(problem.schema, group_node=node - start, group_code=code, group_branch=branch, **own)
             trees.append((tree, priority[start:stop]))
         return trees

@@ -69,7 +69,8 @@ class Segments:
     def first(self, flags: Flags) -> Integers:
         """The first flagged position of each segment. Each must have one."""
         flagged = flags.nonzero()[0]
-        return flagged[flagged.searchsorted(self.starts)]
+        firsts: Integers = flagged[flagged.searchsorted(self.starts)]
+        return firsts
 
     def pick(self, chosen: Integers) -> tuple["Segments", Integers]:
         """The chosen segments laid end to end, and where their items stand now."""

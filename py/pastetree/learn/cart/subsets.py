@@ -48,7 +48,7 @@ def best_subsets(histogram: Histogram, width: int, tolerance: Floats) -> tuple[F
     else:
         assert totals.signal is not None
         signal = _subset_sums(segments.owner, category, width, amounts.signal)
-        gains = Sides(weight, totals.weight * 1.0, totals.signal / totals.weight).gains(signal)
+        gains = Sides(weight, totals.weight.astype(np.float64), totals.signal / totals.weight).gains(signal)
     gains = np.where((count >= rules.min_leaf) & (count <= (totals.count - rules.min_leaf) * 1.0), gains, BARRED)
     best = gains.max(axis=0)
     subset = (gains >= best - tolerance).argmax(axis=0)

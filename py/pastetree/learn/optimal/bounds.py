@@ -63,7 +63,7 @@ class Search:
             return [leaf]
         orders = self.errors.width * (self.errors.width - 1) // 2 or 1
         scanned = len(rows.bins) + (orders + 2) * len(rows.bins.of_categories)
-        calls = 1 + orders * rows.bins.is_category.any()
+        calls = 1 + orders * bool(rows.bins.is_category.any())
         yield from self.budget.spend(_CALL * calls + rows.cells.size + scanned * self.errors.width)
         found = [leaf, *(known or ())]
         if stump := best_stump(rows, self.errors, self.min_leaf, goal.tolerance):

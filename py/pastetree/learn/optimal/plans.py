@@ -50,7 +50,7 @@ class Goal:
         return round(error / self.tolerance)
 
     def worth_keeping(self, plans: Iterable[Plan]) -> Plans:
-        """The best plan, and where leaves must be shared with other nodes the best of each size. Ties go to the first."""
+        """The best plan, and the best of each size where other nodes share the leaves. Ties go to the first."""
         kept: Plans = []
         for plan in sorted(plans, key=lambda plan: plan.leaves):
             if plan.leaves - 1 <= self.most_splits and (not kept or plan.error < kept[-1].error - self.tolerance):

@@ -121,7 +121,7 @@ def _orders(bins: Bins, totals: Floats, errors: Errors) -> Iterator[Integers | N
 
 
 def _running_totals(totals: Floats, order: Integers | None, bins: Bins, whole: Floats) -> Floats:
-    """The totals up to each bin within its column. Every column adds up to the whole, so that is taken off after each."""
+    """The totals up to each bin within its column. Each column adds up to the whole, which is taken off after it."""
     steps = totals.copy() if order is None else totals[:, order]
     steps[:, bins.starts[1:-1] if order is None else 1 + np.flatnonzero(np.diff(bins.column[order]))] -= whole
     return np.cumsum(steps, axis=1, out=steps)

@@ -30,7 +30,7 @@ def read_categories(name: str, texts: Texts, habits: Habits) -> Work[Parsed]:
     return Parsed(
         "category",
         code_of_text[texts.codes],
-        Style(exact_spelling=habits.exact_spelling),
+        Style(exact_spelling=habits.exact_spelling, padded=texts.padded),
         _merge_notes(name, [(text, level) for text, level in merged.items() if level not in ("", text)]),
         marks,
         levels,

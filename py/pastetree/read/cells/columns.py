@@ -78,7 +78,9 @@ def _read_measures(
     if kind == "category":
         return texts, Declined()
     dates = yield from read_dates(name, texts, habits, forced=kind is not None)
-    return dates if isinstance(dates, Parsed) else (texts, Declined(numbers.notes or dates.notes))
+    if isinstance(dates, Parsed):
+        return replace(dates, style=replace(dates.style, padded=texts.padded))
+    return texts, Declined(numbers.notes or dates.notes)
 
 
 def _all_texts(split: Split, grid: Grid) -> Texts | None:
@@ -90,4 +92,4 @@ def _all_texts(split: Split, grid: Grid) -> Texts | None:
     distinct = split.rest.distinct if "" in split.rest.distinct else [*split.rest.distinct, ""]
     codes = np.full(len(grid), distinct.index(""), dtype=np.int32)
     codes[split.rest_rows] = split.rest.codes
-    return Texts(distinct, codes, grid.line)
+    return Texts(distinct, codes, grid.line, split.rest.padded)

@@ -227,7 +227,7 @@ def _style(texts: Texts, found: Sequence[_Group], decimal: Decimal) -> Style:
     thousands = next((mark for mark in written if not mark.isalnum() and mark not in "+-" + decimal), "")
     shapes = (f"{text[: digits.start]}#{text[digits.stop :]}" if digits.stop else text for text, digits in examples)
     ornaments = tuple(shape for shape in dict.fromkeys(shapes) if shape not in ("#", "-#", "+#"))
-    style = Style(decimal=decimal, thousands=thousands, ornaments=ornaments[:MOST_ORNAMENTS])
+    style = Style(decimal=decimal, thousands=thousands, ornaments=ornaments[:MOST_ORNAMENTS], padded=texts.padded)
     form = next((group.form for group in found if group.form.unit), None)
     if form is None:
         return style

@@ -12,7 +12,7 @@ import numpy as np
 from pastetree.arrays import Flags, Integers
 from pastetree.progress import Progress, Work
 from pastetree.read.grid import BLOCK, STAGE, Grid
-from pastetree.spelling import is_mark, tidy
+from pastetree.spelling import NO_BREAK_SPACE, is_mark, tidy
 from pastetree.table import BLANK
 from pastetree.wording import count_text, list_text
 
@@ -29,6 +29,7 @@ class Texts:
     distinct: list[str]  # Trimmed and unquoted, in order of first use.
     codes: Integers  # For each row, an index into `distinct`.
     lines: Integers  # For each row.
+    padded: bool = False  # As in Style.
 
     @cached_property
     def counts(self) -> Integers:
@@ -69,7 +70,7 @@ def texts_of(grid: Grid, position: int) -> Work[Texts]:
         texts += map(grid.text, written)
         yield PAUSE
     distinct, merged = numbered(texts)
-    return Texts(distinct, merged[codes], grid.line)
+    return Texts(distinct, merged[codes], grid.line, padded=NO_BREAK_SPACE.encode() in b"".join(code_of_written))
 
 
 def numbered(items: Iterable[Key]) -> tuple[list[Key], Integers]:
