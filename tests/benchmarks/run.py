@@ -21,11 +21,6 @@ from helpers.pyodide import pyodide
 
 # Modules beside this one. Each has a main() that prints its own figures.
 OTHER_BENCHMARKS = ["startup", "page", "reading", "drawing", "intervals"]
-    "startup",
-    "page",
-    "reading",
-    "drawing",
-]  # Modules beside this one. Each has a main() that prints its own figures.
 NAMES = [*WORKLOADS, "scaling", *OTHER_BENCHMARKS]
 NEED_ADULT = {name for name, workload in WORKLOADS.items() if workload.job == "fit-file"}
 NEED_RPART = {name for name, workload in WORKLOADS.items() if workload.peer == "rpart"}

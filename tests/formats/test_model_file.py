@@ -12,6 +12,7 @@ from helpers.engine import differences
 from helpers.generated_trees import forest_cases, tree_cases
 from pastetree.formats import model_file
 from pastetree.routing import predictions
+from pastetree.table import BLANK
 
 FROZEN = Path(__file__).with_name("frozen")
 SAMPLES = sorted(FROZEN.glob("model-*.json"))
@@ -32,9 +33,17 @@ def test_a_model_comes_back_bit_for_bit(name):
 def test_the_lean_form_gives_the_same_answers(name):
     case = CASES[name]
     lean = model_file.read(model_file.write(case.fit, lean=True)).trees
-    columns = dict(zip([field.name for field in case.fields], case.columns, strict=True))
+    columns = {field.name: (field, values) for field, values in zip(case.fields, case.columns, strict=True)}
+
+    def recoded(kept):
+        field, values = columns[kept.name]
+        if field.kind != "category":
+            return values
+        code_of = {level: code for code, level in enumerate(kept.levels)}
+        return np.array([*(code_of.get(level, BLANK) for level in field.levels), BLANK], dtype=np.int32)[values]
+
     count = len(case.columns[0])
-    found = predictions(lean, [columns[field.name] for field in lean[0].schema.inputs], count)
+    found = predictions(lean, [recoded(field) for field in lean[0].schema.inputs], count)
     assert np.array_equal(found, predictions(case.fit.trees, case.columns, count))
 
 

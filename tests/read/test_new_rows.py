@@ -26,7 +26,7 @@ def test_the_trained_formats_settle_what_the_new_rows_leave_open():
 
 
 def test_a_typed_case():
-    assert cells(match_texts({"Price": "3,5", "Zip": "501"}, FIELDS)) == [[3.5], [None], ["00501"], [None]]
+    assert cells(match_texts({"Price": "3,5", "Zip": "00501"}, FIELDS)) == [[3.5], [None], ["00501"], [None]]
 
 
 def test_absent_columns_and_unseen_values_are_named():

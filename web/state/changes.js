@@ -36,9 +36,8 @@ subscribe(() => {
 function become(doc, onUnreadable) {
   const redrawOnly = sameTree(doc, state.doc) && isCurrent();
   const elsewhere = doc.source !== state.doc.source;
-  if (elsewhere)
-    set({ selected: null, lit: null, newRows: null, panel: state.panel === "settings" ? "settings" : null });
-  set({ doc, error: null });
+  const panel = state.panel === "settings" ? state.panel : null;
+  set({ doc, error: null, ...(elsewhere && { selected: null, lit: null, newRows: null, panel }) });
   if (redrawOnly) redraw();
   else refresh(onUnreadable);
 }
@@ -48,9 +47,9 @@ function become(doc, onUnreadable) {
  * @param {Doc} doc
  */
 export function visit(doc) {
-  untouched = doc;
   const past = state.doc.source || state.doc.model ? [...state.past, state.doc] : state.past;
   set({ past, future: [] });
+  untouched = doc;
   become(doc);
 }
 
@@ -65,7 +64,7 @@ export function change(doc, { gesture = "", onUnreadable } = {}) {
   set({ past: continues ? state.past : [...state.past.slice(-MOST_UNDONE), state.doc], future: [] });
   // The address would bring back the link's tree on a reload, in place of the work that has now begun.
   if (location.hash && !state.embedded) history.replaceState(null, "", location.pathname + location.search);
-  if (state.embedded) untouched = doc;
+  untouched = state.embedded ? doc : null;
   become(doc, onUnreadable);
 }
 

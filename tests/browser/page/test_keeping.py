@@ -194,6 +194,20 @@ def test_work_survives_reloads_links_and_a_second_tab_until_it_is_forgotten(visi
     expect(app.panel).to_contain_text("Nothing is kept")
 
 
+def test_undoing_back_to_restored_work_is_kept(visitor, hosted):
+    app = cut_rain(visitor().visit(hosted.url))
+    saved(app, "edited")
+    app.page.reload()
+    app.shows("Outlook").press("Drop my edits")
+    expect(app.leaves).to_have_count(5)
+    app.press("Undo")
+    expect(app.leaves).to_have_count(4)
+    saved(app, "edited")
+    app.page.reload()
+    app.shows("Outlook")
+    expect(app.leaves).to_have_count(4)
+
+
 def test_work_survives_a_crashed_worker(app):
     cut_rain(app).scored()
     with app.page.expect_worker():

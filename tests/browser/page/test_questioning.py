@@ -167,7 +167,7 @@ def test_a_leak_is_named_and_left_out_with_one_click(app):
 
 
 def test_an_impossible_setting_is_explained(app):
-    app.load(TENNIS)
+    app.load(TENNIS, Method="CART")
     app.press("Settings")
     app.choose("Greatest depth", "-1")
     expect(app.message).not_to_be_empty()

@@ -35,8 +35,10 @@ class Offers:
         taken = Offers(self.node[chosen], self.line[chosen], self.gain[chosen], self.gap[chosen])
         if not len(self.group_offer):
             return taken
-        groups, items = Segments(np.bincount(self.group_offer, minlength=len(self))).pick(chosen)
-        offer = groups.spread(np.arange(len(chosen)))
+        sizes = np.bincount(self.group_offer, minlength=len(self))
+        grouped = sizes[chosen].nonzero()[0]  # A threshold names no categories, and a segment may not be empty.
+        groups, items = Segments(sizes).pick(chosen[grouped])
+        offer = groups.spread(grouped)
         return replace(
             taken, group_offer=offer, group_code=self.group_code[items], group_branch=self.group_branch[items]
         )

@@ -1,4 +1,4 @@
-"""The gain of every cut along a line of ordered items, from running sums. docs/cart.md derives the formulas.
+"""The gain of every cut along a line of ordered items, from running sums.
 
 A gain here is the fall in weight times impurity, in the node's own whole-number units.
 """
