@@ -17,7 +17,9 @@ result = time.perf_counter() - start
 
 
 def main():
-    print("| Mixed CSV, 20 columns | MB | Native, s | Native peak, MiB | Pyodide, s | Heap, MiB |\n|---|--:|--:|--:|--:|--:|")
+    print(
+        "| Mixed CSV, 20 columns | MB | Native, s | Native peak, MiB | Pyodide, s | Heap, MiB |\n|---|--:|--:|--:|--:|--:|"
+    )
     header, _, body = csv_bytes(WORKLOADS["read-mixed"]).partition(b"\n")
     for times in (1, 10):
         content = header + b"\n" + body * times
@@ -30,4 +32,6 @@ def main():
         tracemalloc.stop()
         with pyodide() as python:
             in_browser, heap = python.run(READ, payload=content), python.heap_bytes() / 2**20
-        print(f"| {rows:,} rows | {len(content) / 1e6:.0f} | {native:.2f} | {peak:.0f} | {in_browser:.2f} | {heap:.0f} |")
+        print(
+            f"| {rows:,} rows | {len(content) / 1e6:.0f} | {native:.2f} | {peak:.0f} | {in_browser:.2f} | {heap:.0f} |"
+        )

@@ -58,7 +58,12 @@ def test_the_same_on_two_cores():
 
 def test_the_same_on_a_dask_cluster():
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options) as cluster, Client(cluster), get_task_stream() as tasks, joblib.parallel_config("dask"):
+    with (
+        LocalCluster(**options) as cluster,
+        Client(cluster),
+        get_task_stream() as tasks,
+        joblib.parallel_config("dask"),
+    ):
         found = results(-1)
     assert len({task["worker"] for task in tasks.data}) == 2
     assert found == results(1)

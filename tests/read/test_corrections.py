@@ -40,7 +40,9 @@ def test_mending_the_last_word_makes_a_column_of_numbers():
     assert (table.kinds["size"], mended.to_dict()["size"]) == ("category", [1, 2, 3])
 
 
-@pytest.mark.parametrize("listed", [None, [{"action": "set"}], [{"action": "delete-row", "row": "1"}], [{"action": []}]])
+@pytest.mark.parametrize(
+    "listed", [None, [{"action": "set"}], [{"action": "delete-row", "row": "1"}], [{"action": []}]]
+)
 def test_damaged_corrections(listed):
     with pytest.raises(InputError, match="cannot be read"):
         corrections_from(listed)

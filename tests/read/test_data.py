@@ -10,7 +10,11 @@ import pytest
 from pastetree import InputError
 from pastetree.read.data import as_table
 
-COLUMNS = {"size": [1.0, None, 3.0], "tree": ["oak", "elm", None], "day": [None, datetime(2024, 3, 1), datetime(2020, 1, 2)]}
+COLUMNS = {
+    "size": [1.0, None, 3.0],
+    "tree": ["oak", "elm", None],
+    "day": [None, datetime(2024, 3, 1), datetime(2020, 1, 2)],
+}
 FRAME = pd.DataFrame(COLUMNS)
 ROWS = list(zip(*COLUMNS.values(), strict=True))
 FORMS = {

@@ -16,7 +16,9 @@ FIELDS = [column.field for column in TRAINED.columns]
 
 
 def cells(matched):
-    return [[field.cell(value) for value in values.tolist()] for field, values in zip(FIELDS, matched.columns, strict=True)]
+    return [
+        [field.cell(value) for value in values.tolist()] for field, values in zip(FIELDS, matched.columns, strict=True)
+    ]
 
 
 def test_the_trained_formats_settle_what_the_new_rows_leave_open():
