@@ -17,9 +17,8 @@ result = time.perf_counter() - start
 
 
 def main():
-    print(
-        "| Mixed CSV, 20 columns | MB | Native, s | Native peak, MiB | Pyodide, s | Heap, MiB |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Mixed CSV, 20 columns | MB | Native, s | Native peak, MiB | Pyodide, s | Heap, MiB |")
+    print("|---|--:|--:|--:|--:|--:|")
     header, _, body = csv_bytes(WORKLOADS["read-mixed"]).partition(b"\n")
     for times in (1, 10):
         content = header + b"\n" + body * times

@@ -20,7 +20,7 @@ from benchmarks.workloads import WORKLOADS, Ours, csv_bytes
 from helpers.pyodide import pyodide
 
 # Modules beside this one. Each has a main() that prints its own figures.
-OTHER_BENCHMARKS = ["startup", "page", "reading", "drawing", "intervals"]
+OTHER_BENCHMARKS = ["startup", "page", "reading", "drawing", "intervals", "accuracy"]
 NAMES = [*WORKLOADS, "scaling", *OTHER_BENCHMARKS]
 NEED_ADULT = {name for name, workload in WORKLOADS.items() if workload.job == "fit-file"}
 NEED_RPART = {name for name, workload in WORKLOADS.items() if workload.peer == "rpart"}
@@ -114,6 +114,7 @@ def _options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}; all if none is given")
     parser.add_argument("--adult", type=Path, help="the UCI Adult table as .csv or .csv.gz, with the target last")
+    parser.add_argument("--tables", type=Path, help="accuracy: a folder of CSV files, each with its target last")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many")
     parser.add_argument("--cpu", action="store_true", help="count processor time, for a machine that is busy")
     options = parser.parse_args()
@@ -142,7 +143,8 @@ def main():
     if "scaling" in options.names:
         faults += scaling(stopwatch, options.rounds)
     print("", *faults, sep="\n", flush=True)
+    arguments = {"page": {"adult": options.adult}, "accuracy": {"tables": options.tables}}
     for name in OTHER_BENCHMARKS:
         if name in options.names:
-            importlib.import_module(f"benchmarks.{name}").main(**({"adult": options.adult} if name == "page" else {}))
+            importlib.import_module(f"benchmarks.{name}").main(**arguments.get(name, {}))
     return 1 if faults else 0
