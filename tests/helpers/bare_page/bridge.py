@@ -17,7 +17,9 @@ def handle(name, arguments_json, payload):
     variables.update(payload=payload, given=arguments.get("given"), result=None, steps=None)
     try:
         exec(compile(arguments["source"], "<test>", "exec"), variables)
-    except Exception:
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and error.name == "chardet":
+            return json.dumps({"needs": error.name})
         return json.dumps({"error": {"kind": "fault", "message": traceback.format_exc()}})
     if variables["steps"]:
         return (yield from variables["steps"]())
