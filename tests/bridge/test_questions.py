@@ -73,3 +73,11 @@ def test_a_tree_shaped_by_hand_keeps_its_split_when_a_cell_is_corrected():
     desk.document["corrections"] = [{"action": "set", "row": 1, "column": 0, "text": "5"}]
     assert desk.ask("node", path="")["split"]["threshold"] == "30"
     assert desk.ask("rows", path="0", rows=[0, 1], columns=[0, 1])["total"] == before + 1
+
+
+def test_the_slider_can_grow_the_automatic_tree_as_well_as_prune_it():
+    desk = Desk(CARS)
+    leaves, sizes = desk.tree()["leaves"], desk.ask("sizes")
+    offered = [int(caption.split()[0]) for caption in sizes["captions"]]
+    assert offered[0] == 1 < offered[sizes["current"]] == leaves < offered[-1]
+    assert Desk(CARS, model=desk.ask("resize", index=len(offered) - 1)["model"]).tree()["leaves"] == offered[-1]

@@ -50,6 +50,10 @@ def size_curve(problem: Problem, settings: Settings) -> Work[Sizes]:
     """The validated score of each pruned form of the method's tree. The tree itself is the chosen one."""
     if settings.method == "forest":
         raise InputError("A forest is not pruned, so it has no sizes to choose from.")
+    if settings.method == "auto":
+        from pastetree.learn.auto import search
+
+        return (yield from search.size_curve(problem, settings))
     fit = yield from grow_and_size(problem, settings, _grow_samples)
     assert fit.sizes is not None
     return fit.sizes if settings.prune in ("cv", "1se") else replace(fit.sizes, chosen=len(fit.sizes.leaves) - 1)
