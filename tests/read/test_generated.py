@@ -162,3 +162,12 @@ def test_damage_gives_a_table_or_a_sentence(columns, dialect, data):
     with suppress(InputError):
         table = read(written)
         assert {len(cells) for cells in table.to_dict().values()} == {len(table)} != {0}
+
+
+@QUICK
+@given(st.lists(st.text("abé", min_size=1, max_size=3), min_size=1, max_size=6), st.integers(0, 30), st.randoms())
+def test_cells_that_differ_in_one_byte_stay_apart_at_any_length(parts, padding, random):
+    kinds = [*(part + "x" * padding for part in parts), *("x" * padding + part for part in parts)]
+    cells = [*random.choices(kinds, k=60), *(f"{'x' * padding}n{number}" for number in range(5000)), *kinds]
+    table = parse_table("word,y\n" + "".join(f"{cell},1\n" for cell in cells), kinds={"word": "category"})
+    assert list(table.to_dict()["word"]) == cells

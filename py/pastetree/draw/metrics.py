@@ -47,6 +47,7 @@ _EMOJI_OR_UNKNOWN = 1.3
 _AS_EMOJI = "\ufe0f"
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """The width in pixels of one line at a font size."""
     known = _ADVANCES[bold]

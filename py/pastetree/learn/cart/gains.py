@@ -114,8 +114,9 @@ class Scanner:
         assert lines.label is not None
         by_class = flattened(lines.label.argsort(kind="stable"))
         steps = self._unit_steps if lines.mass is None else self._steps(lines.mass.ravel()[by_class])
-        left, right = np.empty(by_class.shape, dtype=np.int64), np.empty(by_class.shape, dtype=np.int64)
-        left.ravel()[by_class], right.ravel()[by_class] = steps
+        both = np.empty(by_class.shape, dtype=steps.dtype)
+        both.ravel()[by_class] = steps
+        left, right = both.view(np.int64)[:, 0::2], both.view(np.int64)[:, 1::2]
         before, through, unit, purity = self._class_constants
         left_weights = left_weight.astype(np.float64)
         gains = self.rules.purity(_running(left, before).astype(np.float64) * unit, left_weights)
@@ -123,15 +124,18 @@ class Scanner:
         gains -= purity
         return np.abs(gains, out=gains)  # Rounding can take a gain of nothing below zero.
 
-    def _steps(self, weight: Integers) -> tuple[Integers, Integers]:
-        """How the terms on the left and on the right change as each item moves left, in order of class."""
+    def _steps(self, weight: Integers) -> Values:
+        """How the terms on the left and on the right change as each item moves left, in order of class.
+
+        The two whole numbers are held as one 16-byte item, which is moved as quickly as either alone.
+        """
         carried, run_weight, scale = self._run_constants
         left = _running(weight, carried)
         right = run_weight - left
-        return (
-            self._whole_term(left, scale) - self._whole_term(left - weight, scale),
-            self._whole_term(right, scale) - self._whole_term(right + weight, scale),
-        )
+        steps = np.empty((*left.shape, 2), dtype=np.int64)
+        steps[..., 0] = self._whole_term(left, scale) - self._whole_term(left - weight, scale)
+        steps[..., 1] = self._whole_term(right, scale) - self._whole_term(right + weight, scale)
+        return steps.view(np.complex128)[..., 0]
 
     def _whole_term(self, class_weight: Integers, scale: Floats) -> Integers:
         """As whole numbers the steps cancel exactly, whatever order the items come in."""
@@ -161,7 +165,7 @@ class Scanner:
         return self._roomy(self._place)
 
     @cached_property
-    def _unit_steps(self) -> tuple[Integers, Integers]:
+    def _unit_steps(self) -> Values:
         return self._steps(np.ones(self.segments.length, dtype=np.int64))
 
     @cached_property

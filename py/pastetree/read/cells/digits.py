@@ -6,19 +6,16 @@ Second" (2021). The result is always the float that Python reads.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pastetree.arrays import Flags, Floats, Integers
+from pastetree.read.cells.words import Words, last_bytes, words_before
 from pastetree.read.grid import Grid
-
-Words = NDArray[np.uint64]  # Eight characters each, the first in the lowest byte.
 
 MINUS, ZERO = b"-0"
 MOST_WORDS = 3
 EXACT_WHOLE = 2**53  # Floats hold every whole number below this.
 
 _EACH_BYTE = 0x0101010101010101
-_LAST_BYTES = np.array([2**64 - 2 ** (64 - 8 * count) for count in range(9)], dtype=np.uint64)
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # The ones that a float holds exactly.
 
 
@@ -47,7 +44,6 @@ def _digits(
     data: bytes, ends: Integers, lengths: Integers, decimal: str | None
 ) -> tuple[Words, Integers, Flags, Flags]:
     """Each cell's digits as a whole number, how many follow the mark, whether it has one, and whether that is all."""
-    words_at: Words = np.ndarray((len(data) - 7,), dtype="<u8", buffer=data, strides=(1,))
     n_words = min(MOST_WORDS, -(-int(lengths.max()) // 8))
     plain = (lengths <= 8 * n_words) & (ends >= 8 * n_words)
     ends = np.maximum(ends, min(8 * n_words, len(data)))
@@ -55,8 +51,7 @@ def _digits(
     places = np.zeros(len(ends), dtype=np.uint64)
     seen_mark = np.zeros(len(ends), dtype=bool)
     for later in range(8 * n_words - 8, -8, -8):  # How many of the cell's characters come after this word.
-        word = words_at[np.maximum(ends - (later + 8), 0)] ^ _every_byte(ZERO)
-        word &= _LAST_BYTES[np.minimum(np.maximum(lengths - later, 0), 8)]
+        word = (words_before(data, ends - later) ^ _every_byte(ZERO)) & last_bytes(lengths - later)
         mark = _non_digits(word)
         has_mark = mark != 0
         plain &= digits < 9 * 10**10  # Eight more digits still fit in 63 bits.

@@ -75,7 +75,7 @@ def read_numbers(
         split = yield from split_plain(grid, position, Habits())
         found = yield from _forms(split.rest, habits)
         shown = decimal_shown((group.form, group.n_rows) for group in found)
-    elif not shown and assumed and (split.values % 1 > 0).any():
+    elif not shown and assumed and (np.floor(split.values) < split.values).any():
         shown = assumed
     decimal = shown or habits.decimal or _likelier_decimal(split.rest, found, habits)
     found = _of_one_unit(found, forced)
@@ -171,7 +171,7 @@ def _objection(
 
 def _as_codes(name: str, texts: Texts, found: Sequence[_Group], numbers: Floats, rest: Floats) -> Declined | None:
     """Digits that would lose a leading zero or their last places as a number stay text."""
-    if not all(group.form.whole for group in found) or (numbers % 1).any():
+    if not all(group.form.whole for group in found) or (np.floor(numbers) < numbers).any():
         return None
     too_long = np.abs(rest) >= EXACT_WHOLE
     if too_long.any():

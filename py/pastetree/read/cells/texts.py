@@ -11,6 +11,7 @@ import numpy as np
 
 from pastetree.arrays import Flags, Integers
 from pastetree.progress import Progress, Work
+from pastetree.read.cells.words import earlier_twins
 from pastetree.read.grid import BLOCK, STAGE, Grid
 from pastetree.spelling import NO_BREAK_SPACE, is_mark, tidy
 from pastetree.table import BLANK
@@ -63,7 +64,10 @@ def texts_of(grid: Grid, position: int) -> Work[Texts]:
     code_of_written: dict[bytes, int] = defaultdict(count().__next__)
     codes = np.empty(len(grid), dtype=np.int32)
     for rows, block in grid.blocks():
-        codes[rows] = list(map(code_of_written.__getitem__, block.written(position)))
+        twins, of_block = earlier_twins(block, position), codes[rows]
+        firsts = np.flatnonzero(twins == np.arange(len(block)))
+        of_block[firsts] = list(map(code_of_written.__getitem__, block.take(firsts).written(position)))
+        codes[rows] = of_block[twins]
         yield PAUSE
     texts: list[str] = []
     for written in batches(list(code_of_written)):
