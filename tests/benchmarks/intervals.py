@@ -8,7 +8,7 @@ import numpy as np
 import pastetree
 from helpers.training import amounts, classes, noise
 
-TABLES = 300
+TABLES = 200
 SETTINGS = {"method": "cart", "prune": "cv"}
 
 

@@ -75,7 +75,7 @@ def test_no_proud_95_on_a_95_to_5_table():
     result = evaluate(data, max_depth=0)
     assert (result.score, result.baseline) == (0.95, 0.95)
     assert result.headline == (
-        "The tree does no better than guessing: on rows it has not seen, it is right 95% of the time (probably 92% "
+        "The tree does no better than guessing: on rows it has not seen, it is right 95% of the time (probably 91% "
         "to 97%), against 95% for always guessing “fine”; it finds none of the 20 “fraud” rows."
     )
     assert result.advice[0].warning
@@ -101,7 +101,7 @@ def test_copies_do_not_flatter_the_score():
     once = noise(100)
     result = evaluate(take(once, np.tile(np.arange(100), 3)), max_depth=None)
     assert result.score < 0.65
-    assert np.diff(result.interval) > 0.17  # As wide as for 100 rows.
+    assert np.diff(result.interval) > 0.24  # As wide as for folds of 100 rows.
     assert note_on(result.notes, "200 rows are copies")
 
 

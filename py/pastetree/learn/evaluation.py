@@ -69,10 +69,12 @@ def assess(validation: Validation) -> Work[Evaluation]:
         )
     groups = yield from part(copy_groups(tested), STAGE, 1, 1)
     n_rows = scores.effective_rows(np.bincount(groups, tested.row_weights))  # Copies are no further evidence.
+    # Rows of two folds each trained the other's tree, which about doubles the variance of the score.
+    independent = n_rows / 2 if len(trials) > 1 else n_rows
     if tested.schema.classes is None:
-        result = _of_numbers(validation, predicted, n_rows)
+        result = _of_numbers(validation, predicted, independent)
     else:
-        result = _of_classes(validation, tested.schema.classes, predicted.astype(np.intp), value, n_rows)
+        result = _of_classes(validation, tested.schema.classes, predicted.astype(np.intp), value, independent)
     guess = _compare_with_guess(result, validation, predicted, n_rows)
     copies = len(tested) - 1 - int(groups.max())
     if validation.kind == "second table":
