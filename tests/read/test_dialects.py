@@ -298,7 +298,7 @@ def test_chosen_separator():
         (b"Dear Jo, thank you for the file. I will read it soon.\nBest wishes, and see you then.", "look like a table"),
         (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n<</A 1>>\nstream\n\0\1\2\3", "no table|neither text"),
         (b"\xff\xd8\xff\xe0" + bytes(range(256)), "neither text"),
-        (gzip.compress(CSV.encode())[:-9], "cut off"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-9], "cut off"),
         (json.dumps(RECORDS).encode()[:-20], "cut off"),
         (b"@relation r\n@attribute a numeric\n@attri", "cut off"),
         (b'{"a": [1, 2], "b": [1]}', "equally long"),
