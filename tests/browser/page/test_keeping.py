@@ -129,7 +129,8 @@ def test_mutated_work_gives_a_tree_or_a_sentence(app):
         follow(app, fragment_of(json.dumps(mutant) + " " * turn))
         app.page.wait_for_timeout(50)
         expect(app.page.locator("body[data-state=ready], body[data-state=error]")).to_be_attached()
-        assert app.leaves.count() or app.message.inner_text(), (key, holder[key])
+        prompt = app.page.get_by_text("Type the column names,")  # Work whose text is empty is a table to type in.
+        assert app.leaves.count() or app.message.inner_text() or prompt.count(), (key, holder[key])
         assert "fault of its own" not in app.message.inner_text(), (key, holder[key])
 
 
