@@ -81,3 +81,9 @@ def test_the_slider_can_grow_the_automatic_tree_as_well_as_prune_it():
     offered = [int(caption.split()[0]) for caption in sizes["captions"]]
     assert offered[0] == 1 < offered[sizes["current"]] == leaves < offered[-1]
     assert Desk(CARS, model=desk.ask("resize", index=len(offered) - 1)["model"]).tree()["leaves"] == offered[-1]
+
+
+def test_the_tables_own_rows_give_the_matrix_that_a_course_asks_for():
+    own = Desk(TENNIS, settings={"method": "id3", "max_depth": 1}).ask("own_scores")
+    assert own["confusion"]["rows"] == [["No", "3", "2"], ["Yes", "2", "7"]]
+    assert own["headline"].count("own training rows") == 1

@@ -66,7 +66,7 @@ def every_question(desk):
         options = working[1].get("result", {}).get("options", [])
         yield from (asked("curve", path=path, column=each["column"]) for each in options[:3] if each["has_curve"])
     desk.document["rows"] = desk.document["source"]
-    yield from (asked(name) for name in ("scores", "importance", "predictions"))
+    yield from (asked(name) for name in ("scores", "own_scores", "importance", "predictions"))
     yield asked("predicted", separator=",", whole=True)
     if tree["members"] == 1:
         yield from (asked(name) for name in ("stability", "sizes"))

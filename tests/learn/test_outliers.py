@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
+from sklearn.metrics import r2_score
 
 import pastetree
 from helpers.training import amounts, note_on, posed
+from pastetree.draw.palette import target_axis
+from pastetree.learn.auto.search import best_tree
 from pastetree.learn.outliers import wild_rows
+from pastetree.progress import finish
+from pastetree.tree import LEAF
 
 
 @pytest.mark.parametrize("wild", [[1e6], [-999, -999, -999], [1e308, -1e307]], ids=str)
@@ -31,3 +36,21 @@ def test_a_tree_that_predicts_the_wild_rows_is_not_called_a_guess():
     data = amounts(500)
     data["x2"][:4] = data["y"][:4] = -999
     assert "than guessing" not in pastetree.evaluate(data, method="cart", max_depth=3).headline
+
+
+def test_one_typo_does_not_hide_how_well_the_other_rows_are_predicted():
+    data = amounts(200)
+    data["y"][7] = 1e6
+    result = pastetree.evaluate(data, max_leaves=8)
+    others = result.rows != 7
+    score = r2_score(result.actual[others], result.predicted[others])
+    assert result.score < 0.05 < 0.5 < score
+    assert note_on(result.notes, "Apart from 1 row").endswith(f"explains {score:.0%} of the variation.")
+
+
+def test_one_typo_does_not_stretch_the_colours():
+    data = amounts(200)
+    data["y"][7] = 1e6
+    (tree,) = finish(best_tree(*posed(data, method="auto"))).trees
+    places = [target_axis(tree).position(answer) for answer in tree.prediction[tree.column == LEAF]]
+    assert np.ptp(places) > 0.3

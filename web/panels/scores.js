@@ -17,6 +17,19 @@ function HeldOut() {
   if (busy) return html`<${Working} progress=${busy} onStop=${stop} />`;
   if (scoresError) return html`<p class="problem">${scoresError}</p>`;
   if (!scores) return html`<button type="button" onClick=${score}>Test the tree</button>`;
+  return html`<${Report} scores=${scores} />`;
+}
+
+/** @param {Closable} props */
+function OwnRows({ close }) {
+  const asked = useAnswer("own_scores", {});
+  return asked.answer
+    ? html`<${Report} scores=${asked.answer} />`
+    : html`<${Awaited} asked=${asked} onStop=${close} />`;
+}
+
+/** @param {{scores: import("../state/answers.js").Answers["scores"]}} props */
+function Report({ scores }) {
   const { headline, measure, figures, advice, confusion, byClass, errors, chart } = scores;
   return html`<p>${headline}</p>
     <p class="hint">${measure}</p>
@@ -85,5 +98,6 @@ export function ScoresPanel() {
     ${section("Which columns matter", Importance)}
     ${single && section("Compare with a forest", Forest)}
     ${single && section("How stable is the tree", Stability)}
+    ${section("On the table’s own rows", OwnRows)}
     ${section("Test on a second table", SecondTable)}`;
 }

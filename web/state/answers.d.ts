@@ -119,6 +119,7 @@ export type Answers = {
   sizes: { svg: string; captions: string[]; span: [number, number]; best: number; current: number };
   resize: { model: string };
   scores: Scores;
+  own_scores: Scores;
   importance: Share[];
   forest: { sentence: string; figures: Share[] };
   stability: { path: string; bar: Share; sentence: string }[];

@@ -22,7 +22,7 @@ _QUESTIONS = {
     "imports": ("imported",),
     "node": ("node", "working", "curve", "edit"),
     "size": ("sizes", "resize"),
-    "scores": ("scores", "importance", "forest", "stability"),
+    "scores": ("scores", "own_scores", "importance", "forest", "stability"),
     "cases": ("inputs", "case", "predictions", "predicted"),
     "exports": ("methods", "formats", "export", "report", "link"),
 }

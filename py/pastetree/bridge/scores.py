@@ -29,8 +29,17 @@ _forests = Shelf[Evaluation]()
 
 
 def scores(document: Document) -> Work[Json]:
-    result = yield from evaluation_of(document)
-    schema = (yield from problem_of(document)).schema
+    return _described((yield from evaluation_of(document)), (yield from problem_of(document)).schema)
+
+
+def own_scores(document: Document) -> Work[Json]:
+    """Of the tree as it stands on the table's own rows, which is what a course asks for."""
+    fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
+    validation = yield from validate_fixed(fit, problem, problem)
+    return _described((yield from assess(validation)), problem.schema)
+
+
+def _described(result: Evaluation, schema: Schema) -> Json:
     known = {each.sentence: each for each in result.advice}
     guess = "Always the mean" if result.classes is None else "Always the commonest"
     return {
@@ -116,7 +125,7 @@ def _test_problem(document: Document, problem: Problem) -> Work[Problem | None]:
 
 
 def _score_text(result: Evaluation, score: float) -> str:
-    return f"{score:.2f}" if result.classes is None else f"{score:.1%}"
+    return f"{score:z.2f}" if result.classes is None else f"{score:.1%}"
 
 
 def _score_bar(label: str, result: Evaluation, score: float) -> Json:
@@ -125,7 +134,7 @@ def _score_bar(label: str, result: Evaluation, score: float) -> Json:
 
 def _measure_text(result: Evaluation) -> str:
     low, high = (_score_text(result, end) for end in result.interval)
-    return f"{result.measure[0].upper()}{result.measure[1:]} on held-out rows (95% interval: {low} to {high})"
+    return f"{result.measure[0].upper()}{result.measure[1:]} (95% interval: {low} to {high})"
 
 
 def _of_numbers(result: Evaluation, schema: Schema) -> Json:

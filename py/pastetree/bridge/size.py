@@ -24,7 +24,7 @@ def sizes(document: Document) -> Work[Json]:
     current = int(np.abs(np.array(curve.leaves) - fit.trees[0].n_leaves).argmin())
     regress = fit.trees[0].schema.classes is None
     measure = "R²" if regress else "balanced accuracy" if fit.settings.balanced else "accuracy"
-    figures = [f"{score:.2f}" if regress else f"{score:.1%}" for score in curve.scores]
+    figures = [f"{score:z.2f}" if regress else f"{score:.1%}" for score in curve.scores]
     svg = score_against_size(curve.leaves, curve.scores, curve.errors, current, measure)
     return {
         "svg": svg,

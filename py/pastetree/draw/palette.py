@@ -58,7 +58,13 @@ def target_axis(tree: Tree) -> Axis:
         return Axis(0, 0)
     means, spreads = tree.prediction[known], np.nan_to_num(tree.spread[known], posinf=0)
     with np.errstate(over="ignore"):
-        low, high = np.nan_to_num([(means - spreads).min(), (means + spreads).max()]).tolist()
+        # One wild value gives a few nodes a vast spread, which must not leave all the leaves with one colour.
+        least, most = np.nan_to_num(
+            [extreme.reduce(tree.prediction[tree.column == LEAF]) for extreme in (np.fmin, np.fmax)]
+        )
+        reach = max(most / 4 - least / 4, 3 * np.median(spreads))
+        ends = max((means - spreads).min(), least - reach), min((means + spreads).max(), most + reach)
+        low, high = np.nan_to_num(ends).tolist()
     low = max(low, 0) if means.min() >= 0 else low
     step = round_step(high / 20 - low / 20)
     if tree.schema.target.kind == "date" or not step or max(-low, high) > 1e300:

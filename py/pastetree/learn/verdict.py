@@ -9,9 +9,11 @@ import numpy as np
 from pastetree.fit import Advice
 from pastetree.learn.advice import BALANCE, rare_class
 from pastetree.learn.holdout import Validation
+from pastetree.learn.outliers import wild_rows
+from pastetree.learn.scores import losses, mean, score_of_loss
 from pastetree.table import Field
 from pastetree.tree import Label
-from pastetree.wording import count_text, label_text, list_text, spread_text, value_text
+from pastetree.wording import count_text, label_text, list_text, percent_text, spread_text, value_text
 
 if TYPE_CHECKING:
     from pastetree.learn.evaluation import Evaluation
@@ -73,6 +75,7 @@ def cautions(result: "Evaluation", validation: Validation, guess: Guess, copies:
     if validation.kind == "second table":
         yield from _on_second_table(validation, copies)
     yield from _on_rare_class(result, validation)
+    yield from _on_wild_rows(result, validation)
     if not guess.beaten and not _only_worst_misses_lose(result, guess):
         yield Advice(
             f"The {_noun(validation)} does no better than guessing. These columns may say little about "
@@ -142,6 +145,21 @@ def _on_rare_class(result: "Evaluation", validation: Validation) -> Iterator[Adv
             f"{'is' if rows - found == 1 else 'are'} missed. "
             "If those matter, balance the classes or give that mistake a higher cost.",
             (BALANCE,),
+            warning=True,
+        )
+
+
+def _on_wild_rows(result: "Evaluation", validation: Validation) -> Iterator[Advice]:
+    wild = wild_rows(validation.tested)
+    if not len(wild):
+        return
+    rows = np.delete(np.arange(len(validation.tested)), wild)
+    rest = validation.tested.subset(rows)
+    score = float(score_of_loss(rest, np.array([mean(rest, losses(rest, result.predicted[rows]))]))[0])
+    if abs(max(score, 0) - max(result.score, 0)) > 0.05:
+        yield Advice(
+            f"Apart from {count_text(len(wild), 'row')} whose “{rest.schema.target.name}” is extreme, "
+            f"the {_noun(validation)} explains {percent_text(max(score, 0))} of the variation.",
             warning=True,
         )
 

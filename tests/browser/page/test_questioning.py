@@ -130,6 +130,9 @@ def test_scores_of_classes(app):
     app.press("Scores")
     counts = app.panel.get_by_role("group", name="Confusion matrix").locator("td").all_inner_texts()
     assert sum(map(int, counts)) == 344
+    app.section("On the table’s own rows")
+    expect(app.panel.locator("details[open]")).to_contain_text("own training rows")
+    app.section("On the table’s own rows")
     app.section("Which columns matter")
     expect(app.panel.locator("details[open] .bars")).to_contain_text("points")
     app.section("How stable is the tree")
