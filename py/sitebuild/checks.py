@@ -14,7 +14,8 @@ def run_tests(site: Path, arguments: Sequence[str], *, second_tier: bool) -> int
     """Gives pytest's exit status. `arguments` are pytest's own, and come last so that they can overrule ours."""
     choice = [] if second_tier else ["-m", "not second_tier"]
     # Two at a time: each browser already keeps more than one core busy.
-    sharing = [] if arguments else ["--numprocesses", "2", "--dist", "loadfile"]
+    # Files keep their order, so that the slow ones in tests/browser are not left to the end.
+    sharing = [] if arguments else ["--numprocesses", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
     status = _run(PYTHON, "-m", "pytest", *choice, *sharing, *arguments, PASTETREE_DIST=str(site))
     if not second_tier:
         say("The second tier was left out. `python build.py test --all` runs it too: see docs/development.md.")
