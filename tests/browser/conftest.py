@@ -24,8 +24,9 @@ def site(dist):
         yield served
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Only one Playwright can run in a thread, and tests elsewhere start their own."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
         yield launch(playwright)

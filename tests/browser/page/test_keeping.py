@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import re
 import zlib
 from pathlib import Path
 
@@ -128,9 +129,10 @@ def test_mutated_work_gives_a_tree_or_a_sentence(app):
         holder[key] = draw.choice(strange)
         follow(app, fragment_of(json.dumps(mutant) + " " * turn))
         app.page.wait_for_timeout(50)
-        expect(app.page.locator("body[data-state=ready], body[data-state=error]")).to_be_attached()
+        at_rest = app.page.locator("body[data-state=ready], body[data-state=error]")
         prompt = app.page.get_by_text("Type the column names,")  # Work whose text is empty is a table to type in.
-        assert app.leaves.count() or app.message.inner_text() or prompt.count(), (key, holder[key])
+        outcome = app.leaves.or_(app.message.filter(has_text=re.compile(r"\w"))).or_(prompt)
+        expect(at_rest.filter(has=outcome), f"{key}: {holder[key]!r}").to_be_attached()
         assert "fault of its own" not in app.message.inner_text(), (key, holder[key])
 
 
