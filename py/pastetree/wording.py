@@ -38,6 +38,11 @@ def percent_text(share: float) -> str:
     return ">99%" if 0.99 < share < 1 - 1e-12 else f"{share:.0%}"
 
 
+def score_text(score: float, regress: bool) -> str:
+    """R² as a decimal, or accuracy as a percentage."""
+    return f"{score:z.2f}" if regress else f"{score:.1%}"
+
+
 def column_name(field: Field) -> str:
     """For use in a sentence. A pasted tree may not say what its columns are called."""
     return field.name if field.name.strip() else "an unnamed column"

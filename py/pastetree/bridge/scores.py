@@ -18,7 +18,7 @@ from pastetree.progress import Work, part
 from pastetree.read.reading import Reading
 from pastetree.read.tables import read_rows
 from pastetree.tree import Schema, path_text
-from pastetree.wording import label_text, percent_text, spread_text
+from pastetree.wording import label_text, percent_text, score_text, spread_text
 
 _MOST_CLASSES = 40  # In the confusion matrix.
 _MOST_COLUMNS = 25  # In the list of importance.
@@ -124,16 +124,12 @@ def _test_problem(document: Document, problem: Problem) -> Work[Problem | None]:
     return problem_on(table, schema, (yield from fit_of(document)).settings)
 
 
-def _score_text(result: Evaluation, score: float) -> str:
-    return f"{score:z.2f}" if result.classes is None else f"{score:.1%}"
-
-
 def _score_bar(label: str, result: Evaluation, score: float) -> Json:
-    return bar(label, score, _score_text(result, score))
+    return bar(label, score, score_text(score, regress=result.classes is None))
 
 
 def _measure_text(result: Evaluation) -> str:
-    low, high = (_score_text(result, end) for end in result.interval)
+    low, high = (score_text(end, regress=result.classes is None) for end in result.interval)
     return f"{result.measure[0].upper()}{result.measure[1:]} (95% interval: {low} to {high})"
 
 

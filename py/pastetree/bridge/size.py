@@ -13,7 +13,7 @@ from pastetree.fit import Sizes
 from pastetree.formats import model_file
 from pastetree.learn.training import size_curve
 from pastetree.progress import Work
-from pastetree.wording import count_text
+from pastetree.wording import count_text, score_text
 
 _curves = Shelf[Sizes]()
 
@@ -24,7 +24,7 @@ def sizes(document: Document) -> Work[Json]:
     current = int(np.abs(np.array(curve.leaves) - fit.trees[0].n_leaves).argmin())
     regress = fit.trees[0].schema.classes is None
     measure = "R²" if regress else "balanced accuracy" if fit.settings.balanced else "accuracy"
-    figures = [f"{score:z.2f}" if regress else f"{score:.1%}" for score in curve.scores]
+    figures = [score_text(score, regress) for score in curve.scores]
     svg = score_against_size(curve.leaves, curve.scores, curve.errors, current, measure)
     return {
         "svg": svg,

@@ -59,9 +59,8 @@ def target_axis(tree: Tree) -> Axis:
     means, spreads = tree.prediction[known], np.nan_to_num(tree.spread[known], posinf=0)
     with np.errstate(over="ignore"):
         # One wild value gives a few nodes a vast spread, which must not leave all the leaves with one colour.
-        least, most = np.nan_to_num(
-            [extreme.reduce(tree.prediction[tree.column == LEAF]) for extreme in (np.fmin, np.fmax)]
-        )
+        answers = tree.prediction[tree.column == LEAF]
+        least, most = np.nan_to_num([np.fmin.reduce(answers), np.fmax.reduce(answers)])
         reach = max(most / 4 - least / 4, 3 * np.median(spreads))
         ends = max((means - spreads).min(), least - reach), min((means + spreads).max(), most + reach)
         low, high = np.nan_to_num(ends).tolist()
