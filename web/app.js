@@ -65,7 +65,7 @@ function TopBar() {
       }
     </p>
     <nav aria-label="Work">
-      <${IconButton} name="undo" label="Undo" disabled=${!past.length} onClick=${undo} />
+      <${IconButton} name="undo" label="Undo" disabled=${!past.length && !state.shaping} onClick=${undo} />
       <${IconButton} name="redo" label="Redo" disabled=${!future.length} onClick=${redo} />
       <${PanelButton} panel="open" label="Open" />
       <${PanelButton} panel="export" label="Export" disabled=${!shown} />

@@ -66,8 +66,9 @@ addEventListener("keydown", (event) => {
 });
 
 subscribe(() => {
-  const { error, loading, growing } = state;
-  document.body.dataset.state = loading && !error ? "loading" : growing ? "working" : error ? "error" : "ready";
+  const { error, loading, growing, shaping } = state;
+  const busy = growing || shaping;
+  document.body.dataset.state = loading && !error ? "loading" : busy ? "working" : error ? "error" : "ready";
 });
 
 /** Also after a failed start. A reload would lose what has been downloaded, and with no network the page itself. */

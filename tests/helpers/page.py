@@ -1,6 +1,7 @@
 """Using the page as a person does."""
 
 import re
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -49,6 +50,25 @@ class App:
         """Waits until no question to Python is open."""
         self.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
         expect(self.page.locator(".working, .waiting")).to_have_count(0)
+
+    @contextmanager
+    def python_held(self):
+        """No question reaches Python until the block ends, as if the user were very quick."""
+        release = self.page.evaluate_handle(
+            """() => {
+                const { postMessage } = Worker.prototype;
+                const held = [];
+                Worker.prototype.postMessage = function (...message) { held.push([this, message]) };
+                return () => {
+                    Worker.prototype.postMessage = postMessage;
+                    for (const [worker, message] of held) worker.postMessage(...message);
+                };
+            }"""
+        )
+        try:
+            yield
+        finally:
+            release.evaluate("(release) => release()")
 
     def shows(self, *words):
         for word in words:

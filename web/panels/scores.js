@@ -79,7 +79,8 @@ function Stability({ close }) {
 
 function SecondTable() {
   const { doc } = state;
-  const take = (/** @type {File} */ file) => reporting(async () => change({ ...doc, test: await sourceOfFile(file) }));
+  const take = (/** @type {File} */ file) =>
+    reporting(() => sourceOfFile(file).then((test) => change({ ...state.doc, test })));
   if (doc.test) {
     return html`<p>The scores are from <b>${doc.test.name}</b>.</p>
       <button type="button" onClick=${() => change({ ...doc, test: null })}>Go back to cross-validation</button>`;

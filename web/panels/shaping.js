@@ -1,6 +1,6 @@
 // Changing a node by hand.
 import { useState } from "preact/hooks";
-import { shape } from "../state/changes.js";
+import { edit } from "../state/shape.js";
 import { Choice, inputOf, TextField } from "../widgets/fields.js";
 import { html } from "../widgets/html.js";
 
@@ -21,14 +21,6 @@ function Groups({ groups, split }) {
     branch,
     branch < groups.length ? `Branch ${branch + 1}` : "A new branch",
   ]);
-  /** @type {(name: string, to: number) => void} */
-  const move = (name, to) => {
-    const moved = [...groups, []].map((group, branch) => [
-      ...group.filter((other) => other !== name),
-      ...(branch === to ? [name] : []),
-    ]);
-    split({ groups: moved.filter((group) => group.length) });
-  };
   return html`<fieldset class="groups"><legend>Where each category goes</legend>
     ${
       all.length > MOST_LISTED &&
@@ -37,7 +29,7 @@ function Groups({ groups, split }) {
     }
     ${listed.map(
       ({ name, branch }) => html`<${Choice} key=${name} label=${name} value=${branch} options=${branches}
-      onChange=${(/** @type {number} */ to) => move(name, to)} />`,
+      onChange=${(/** @type {number} */ to) => split({ move: [name, to] })} />`,
     )}
   </fieldset>`;
 }
@@ -58,13 +50,13 @@ function Parts({ info, split }) {
 /** @param {{path: string, node: NodeAnswer}} props */
 export function Shaping({ path, node }) {
   /** @type {Split} */
-  const split = (details) => shape("edit", { action: "split", path, ...details });
+  const split = (details) => edit("split", path, details);
   const columns = [...(node.split ? [] : [[null, "Choose a column"]]), ...node.columns.map((name) => [name, name])];
   return html`<${Choice} label="Split on" value=${node.split?.column ?? null} options=${columns}
       onChange=${(/** @type {string} */ column) => split({ column })} />
     ${node.split && html`<${Parts} key=${path} info=${node.split} split=${split} />`}
     <div class="actions">
-      ${node.split && html`<button type="button" onClick=${() => shape("edit", { action: "leaf", path })}>Cut to a leaf</button>`}
-      <button type="button" onClick=${() => shape("edit", { action: "regrow", path })}>${node.split ? "Regrow from here" : "Grow from here"}</button>
+      ${node.split && html`<button type="button" onClick=${() => edit("leaf", path)}>Cut to a leaf</button>`}
+      <button type="button" onClick=${() => edit("regrow", path)}>${node.split ? "Regrow from here" : "Grow from here"}</button>
     </div>`;
 }

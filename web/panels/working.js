@@ -1,6 +1,6 @@
 // Every column's best split of a node, ranked, with the arithmetic.
 import { useState } from "preact/hooks";
-import { shape } from "../state/changes.js";
+import { edit } from "../state/shape.js";
 import { state } from "../state/store.js";
 import { useAnswer } from "../state/worker.js";
 import { html } from "../widgets/html.js";
@@ -26,7 +26,7 @@ function Detail({ path, option }) {
   return html`${remark && html`<p class="hint">${remark}</p>`}
     <${Arithmetic} steps=${steps} />
     ${curve.answer && html`<${Chart} svg=${curve.answer.svg} />`}
-    ${canSplit && html`<button type="button" class="small" onClick=${() => shape("edit", { action: "split", path, column })}>Split on this instead</button>`}`;
+    ${canSplit && html`<button type="button" class="small" onClick=${() => edit("split", path, { column })}>Split on this instead</button>`}`;
 }
 
 /** @param {{path: string}} props */

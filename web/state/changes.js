@@ -3,9 +3,14 @@ import { save } from "../keep/saved.js";
 import { patched, regrown, sameTree } from "./document.js";
 import { isCurrent, redraw, refresh } from "./refresh.js";
 import { set, state, subscribe } from "./store.js";
-import { ask, sentence } from "./worker.js";
 
 /** @import { Doc, View } from "./document.js" */
+/**
+ * @typedef {object} How
+ * @property {string} [gesture] Changes in a row with the same one, such as one drag of a slider, are undone together.
+ * @property {boolean} [shaped] The change is a hand edit, on which those that are waiting will build.
+ * @property {Parameters<typeof refresh>[0]} [onUnreadable]
+ */
 
 const MOST_UNDONE = 200;
 let lastGesture = "";
@@ -31,15 +36,22 @@ subscribe(() => {
 
 /**
  * @param {Doc} doc
- * @param {Parameters<typeof refresh>[0]} [onUnreadable]
+ * @param {How} [how]
  */
-function become(doc, onUnreadable) {
+function become(doc, { shaped, onUnreadable } = {}) {
+  if (!shaped && !sameTree(doc, state.doc)) dropShaping();
   const redrawOnly = sameTree(doc, state.doc) && isCurrent();
   const elsewhere = doc.source !== state.doc.source;
   const panel = state.panel === "settings" ? state.panel : null;
   set({ doc, error: null, ...(elsewhere && { selected: null, lit: null, newRows: null, panel }) });
   if (redrawOnly) redraw();
   else refresh(onUnreadable);
+}
+
+/** Gives up the hand edits that the wheel has not yet made. */
+export function dropShaping() {
+  state.shaping?.abort();
+  set({ shaping: null });
 }
 
 /**
@@ -55,20 +67,20 @@ export function visit(doc) {
 
 /**
  * @param {Doc} doc
- * @param {{gesture?: string, onUnreadable?: Parameters<typeof refresh>[0]}} [how] Changes in a row with the same
- *   gesture, such as one drag of a slider, are undone together.
+ * @param {How} [how]
  */
-export function change(doc, { gesture = "", onUnreadable } = {}) {
+export function change(doc, { gesture = "", ...how } = {}) {
   const continues = gesture !== "" && gesture === lastGesture;
   lastGesture = gesture;
   set({ past: continues ? state.past : [...state.past.slice(-MOST_UNDONE), state.doc], future: [] });
   // The address would bring back the link's tree on a reload, in place of the work that has now begun.
   if (location.hash && !state.embedded) history.replaceState(null, "", location.pathname + location.search);
   untouched = state.embedded ? doc : null;
-  become(doc, onUnreadable);
+  become(doc, how);
 }
 
 export function undo() {
+  if (state.shaping) return dropShaping();
   const doc = state.past.at(-1);
   if (!doc) return;
   lastGesture = "";
@@ -162,28 +174,4 @@ export function setFolded(path, fold) {
   );
   (fold ? folded : opened).push(path);
   changeView({ opened, folded });
-}
-
-let shaping = 0;
-
-/**
- * Asks the wheel for a changed tree, and makes that the document's.
- * @param {"edit" | "resize"} name
- * @param {Record<string, unknown>} details
- * @param {string} [gesture]
- */
-export async function shape(name, details, gesture) {
-  const { shown, doc } = state;
-  if (!shown) return;
-  const turn = ++shaping;
-  try {
-    const { model } = await ask(name, shown, details);
-    const sameWork = state.doc.source === doc.source && state.doc.settings === doc.settings;
-    if (turn !== shaping || !sameWork) return;
-    const opened = name === "edit" ? [...doc.view.opened, String(details.path)] : [];
-    const folded = doc.view.folded.filter((path) => name === "edit" && path !== details.path);
-    change({ ...state.doc, model, view: { ...doc.view, opened, folded } }, { gesture });
-  } catch (error) {
-    set({ error: { text: sentence(error) } });
-  }
 }

@@ -24,6 +24,8 @@ export const state = {
   loading: /** @type {Progress | null} */ ({ stage: "Loading Python", done: 0 }),
   growing: /** @type {Progress | null} */ (null),
   scoring: /** @type {Progress | null} */ (null),
+  /** Set while hand edits are on their way. */
+  shaping: /** @type {AbortController | null} */ (null),
   stopped: false,
   /** Why a table that is being typed in has no tree yet. */
   unfinished: "",

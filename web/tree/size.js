@@ -1,7 +1,8 @@
 // The size of the tree, with a slider on the curve of score against size; or which of a forest's trees is shown.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { changeView, shape } from "../state/changes.js";
+import { changeView } from "../state/changes.js";
 import { isCurrent } from "../state/refresh.js";
+import { resize } from "../state/shape.js";
 import { set, state } from "../state/store.js";
 import { useAnswer } from "../state/worker.js";
 import { inputOf } from "../widgets/fields.js";
@@ -44,7 +45,7 @@ export function SizePanel() {
   const slide = async (/** @type {number} */ to) => {
     setDragged(to);
     pending.current++;
-    await shape("resize", { index: to }, "size");
+    await resize(to);
     pending.current--;
   };
   return html`<p>A tree that is too small misses patterns, and one that is too large learns noise. The curve shows how each size does on held-out rows.</p>

@@ -1,6 +1,6 @@
 // The middle of the page: what is predicted, one sentence on how well, notes, and the tree.
 import { useState } from "preact/hooks";
-import { change, changeSettings, changeTarget } from "../state/changes.js";
+import { change, changeSettings, changeTarget, dropShaping } from "../state/changes.js";
 import { regrown } from "../state/document.js";
 import { isCurrent, refresh, score, showBetter, stop } from "../state/refresh.js";
 import { set, state } from "../state/store.js";
@@ -50,6 +50,8 @@ function Quality() {
   const offer = (text, label, run) =>
     html`<p>${text} <button type="button" class="link" onClick=${run}>${label}</button></p>`;
   if (loading) return !state.error && html`<${Working} progress=${loading} />`;
+  if (state.shaping)
+    return html`<${Working} progress=${{ stage: "Changing the tree", done: 0 }} onStop=${dropShaping} />`;
   if (growing) return html`<${Working} progress=${growing} onStop=${stop} />`;
   if (unfinished) {
     return html`<p>Type the column names, then a row for each case, with the answer in the last column. Tab goes on to the next cell.</p>

@@ -52,13 +52,30 @@ def curve(document: Document, path: str, column: str) -> Work[Json]:
     return {"svg": score_against_threshold(found.thresholds, found.scores, field, found.score_name, marked)}
 
 
-def edit(document: Document, action: str, path: str, threshold: str | None = None, **parts: Json) -> Work[Json]:
-    """A threshold comes as it was typed, in its column's own unit."""
+def edit(
+    document: Document,
+    action: str,
+    path: str,
+    threshold: str | None = None,
+    move: tuple[str, int] | None = None,
+    **parts: Json,
+) -> Work[Json]:
+    """A threshold comes as it was typed, in its column's own unit. A move is a category and its new branch."""
     fit, problem = (yield from fit_of(document)), (yield from problem_of(document))
     tree, place = fit.trees[0], parse_path(path)
-    value = None if threshold is None else _read_threshold(tree.schema.inputs[tree.column[tree.find(place)]], threshold)
-    change = edit_from({"action": action, "path": place, "threshold": value, **parts})
+    index = tree.find(place)
+    value = None if threshold is None else _read_threshold(tree.schema.inputs[tree.column[index]], threshold)
+    groups = None if move is None else _regrouped(_split(tree, index), *move)
+    change = edit_from({"action": action, "path": place, "threshold": value, "groups": groups, **parts})
     return {"model": model_file.write((yield from apply_edit(fit, problem, change)))}
+
+
+def _regrouped(split: Json | None, category: str, branch: int) -> list[list[str]]:
+    if not split or not split["groups"]:
+        raise InputError("This node no longer splits on categories.")
+    groups = [[name for name in group if name != category] for group in [*split["groups"], []]]
+    groups[min(branch, len(groups) - 1)].append(category)
+    return [group for group in groups if group]
 
 
 def _read_threshold(field: Field, text: str) -> float:

@@ -3,6 +3,7 @@
 import random
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from helpers.page import CARS, PENGUINS, TENNIS, orders
@@ -58,6 +59,39 @@ def test_edits_change_the_counts_warn_and_are_undone(app):
     expect(app.tree).not_to_contain_text("region")
     app.press("Undo")
     app.shows("region")
+
+
+def split_on_region(app):
+    app.load(
+        "region\tsize\tfate\n" + "".join(f"{'NESW'[n % 4]}\t{n}\t{'ab'[n > 19]}\n" for n in range(41)), Method="CART"
+    )
+    app.node("").click()
+    app.section("Change it by hand")
+    app.choose("Split on", "region")
+    expect(app.page.get_by_label("W", exact=True)).to_be_visible()
+    app.scored()
+
+
+def test_quick_edits_all_count_in_their_order(app):
+    split_on_region(app)
+    with app.python_held():
+        app.choose("W", "A new branch")
+        app.choose("S", "A new branch")
+        app.choose("Blanks and new categories follow", "N")
+    expect(app.leaves).to_have_count(3)
+    expect(app.panel).to_contain_text("Blanks and new categories follow “N”")
+    expect(app.tree).to_contain_text("S, W")
+
+
+@pytest.mark.parametrize(("button", "column"), [("Drop my edits", "size"), ("Undo", "region"), ("Stop", "region")])
+def test_an_edit_on_its_way_does_not_outlive_taking_it_back(app, button, column):
+    split_on_region(app)
+    with app.python_held():
+        app.press("Cut to a leaf")
+        app.press(button)
+    app.scored().settled()
+    expect(app.node("")).to_contain_text(column)
+    expect(app.leaves).to_have_count(2)
 
 
 def test_a_threshold_that_is_no_number_is_explained(app):
