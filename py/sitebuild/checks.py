@@ -16,7 +16,9 @@ def run_tests(site: Path, arguments: Sequence[str], *, second_tier: bool) -> int
     # Two at a time: each browser already keeps more than one core busy.
     # Files keep their order, so that the slow ones in tests/browser are not left to the end.
     sharing = [] if arguments else ["--numprocesses", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
-    status = _run(PYTHON, "-m", "pytest", *choice, *sharing, *arguments, PASTETREE_DIST=str(site))
+    # Spare BLAS threads spin while they wait, on the core that the other tests need.
+    variables = {"PASTETREE_DIST": str(site), "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    status = _run(PYTHON, "-m", "pytest", *choice, *sharing, *arguments, **variables)
     if not second_tier:
         say("The second tier was left out. `python build.py test --all` runs it too: see docs/development.md.")
     return status
@@ -47,4 +49,5 @@ def run_linters() -> int:
 def _run(*command: str | Path, **variables: str) -> int:
     # So that a test which starts Python, or the pastetree command, gets this checkout's.
     paths = {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"}
-    return subprocess.run(command, cwd=ROOT, env=os.environ | paths | variables).returncode
+    caching = {"PYTHONDONTWRITEBYTECODE": ""}  # The tools are installed uncompiled, and compiled at their first use.
+    return subprocess.run(command, cwd=ROOT, env=os.environ | paths | caching | variables).returncode

@@ -34,7 +34,8 @@ def install_python_packages(group: str) -> None:
         run("make .venv", sys.executable, "-m", "venv", "--clear", VENV)
     if not stamp.exists():
         say(f"Installing the {group} tools in .venv")
-        run(f"install the {group} tools", PYTHON, "-m", "pip", "install", "--require-hashes", "--no-deps", "-r", lock)
+        options = ("--require-hashes", "--no-deps", "--no-compile")  # Most of their modules are never imported.
+        run(f"install the {group} tools", PYTHON, "-m", "pip", "install", *options, "-r", lock)
         for outdated in VENV.glob(f"installed-{group}-*"):
             outdated.unlink()
         stamp.touch()

@@ -73,7 +73,7 @@ def edit(
 def _regrouped(split: Json | None, category: str, branch: int) -> list[list[str]]:
     if not split or not split["groups"]:
         raise InputError("This node no longer splits on categories.")
-    groups = [[name for name in group if name != category] for group in [*split["groups"], []]]
+    groups = [[name for name in group if name != category] for group in split["groups"]] + [[]]
     groups[min(branch, len(groups) - 1)].append(category)
     return [group for group in groups if group]
 

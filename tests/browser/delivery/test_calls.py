@@ -98,7 +98,7 @@ def test_a_faulty_bridge_fails_one_call_only(page, steps):
 def test_progress_is_reported_in_order(page):
     script = """async () => {
         const seen = [];
-        await steps("count('Growing', 4)", { onProgress: (progress) => seen.push(progress) });
+        await steps("count('Growing', 4, seconds=0.2)", { onProgress: (progress) => seen.push(progress) });
         return seen;
     }"""
     assert page.evaluate(script) == [{"stage": "Growing", "done": step / 4} for step in range(4)]

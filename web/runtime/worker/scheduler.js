@@ -6,6 +6,8 @@
 /** @import { FromWorker, ToWorker } from "../messages.js" */
 
 const SLICE_MILLISECONDS = 20;
+// The page draws itself anew for each report, which at one a slice takes a third of a core.
+const REPORT_MILLISECONDS = 150;
 
 const OUT_OF_MEMORY = "The browser ran out of memory.";
 
@@ -17,6 +19,7 @@ export class Scheduler {
   /** @type {Map<number, PyGenerator>} */
   #calls = new Map();
   #runningId = 0;
+  #nextReport = 0;
   // A promise would not let messages in, and timers are slowed to one in 4 ms or, in a hidden tab, far less.
   #pause = new MessageChannel();
   #paused = false;
@@ -82,8 +85,13 @@ export class Scheduler {
     const end = performance.now() + SLICE_MILLISECONDS;
     let step = generator.next();
     while (!step.done && performance.now() < end) step = generator.next();
-    if (step.done) this.#forget(id);
-    this.#send({ type: step.done ? "answer" : "progress", id, json: step.value });
+    if (step.done) {
+      this.#forget(id);
+      this.#send({ type: "answer", id, json: step.value });
+    } else if (end >= this.#nextReport) {
+      this.#nextReport = end + REPORT_MILLISECONDS;
+      this.#send({ type: "progress", id, json: step.value });
+    }
   }
 
   /**

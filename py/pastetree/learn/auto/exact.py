@@ -12,7 +12,8 @@ def product(left: Floats, right: Floats) -> Floats:
     """`left @ right.T`, of matrices that are first rounded so that no sum needs rounding, in whatever order."""
     bits = (53 - left.shape[1].bit_length()) // 2
     (left, left_unit), (right, right_unit) = _whole(left, bits), _whole(right, bits)
-    exact: Floats = left @ right.T
+    # Pyodide's NumPy has no BLAS, and there this is the quicker. Natively it leaves no idle threads spinning.
+    exact: Floats = np.einsum("ik,jk->ij", left, right)
     exact *= left_unit * right_unit
     return exact
 

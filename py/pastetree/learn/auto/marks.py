@@ -19,8 +19,11 @@ _ENTROPY_AS_GINI = 0.6  # About how their gains compare, so that one price of a 
 class Marks(Protocol):
     least_gain: float  # As a share of a leaf's price. A split that gains less seldom leads to one that pays.
 
-    def risk(self, rows: Integers) -> float:
-        """The loss of the best leaf for these rows."""
+    def sums(self, rows: Integers) -> Floats:
+        """What `risk` needs to know of these rows."""
+
+    def risk(self, sums: Floats) -> float:
+        """The loss of the best leaf for the rows with these sums."""
 
     def histogram(self, rows: Integers) -> Floats:
         """Statistics x bins."""
@@ -49,8 +52,11 @@ class ClassMarks:
         self._cells = np.ascontiguousarray((bins.cells + regrets.argmin(axis=1) * len(bins)).T)
         self._size, self._gini = len(bins) * regrets.shape[1], gini
 
-    def risk(self, rows: Integers) -> float:
-        return float(self._regrets.take(rows, axis=1).sum(axis=1).min())
+    def sums(self, rows: Integers) -> Floats:
+        return _sums(self._regrets, rows)
+
+    def risk(self, sums: Floats) -> float:
+        return float(sums.min())
 
     def histogram(self, rows: Integers) -> Floats:
         return _add_up(self._cells.take(rows, axis=0), self._lead[rows], self._size).reshape(len(self._regrets), -1)
@@ -89,8 +95,11 @@ class NumberMarks:
         self._sums = np.array([weights, weights * answers, weights * answers**2])
         self._cells, self._size = np.ascontiguousarray(bins.cells.T), len(bins)
 
-    def risk(self, rows: Integers) -> float:
-        weight, total, squares = self._sums.take(rows, axis=1).sum(axis=1).tolist()
+    def sums(self, rows: Integers) -> Floats:
+        return _sums(self._sums, rows)
+
+    def risk(self, sums: Floats) -> float:
+        weight, total, squares = sums.tolist()
         return float(squares - total * total / weight)
 
     def histogram(self, rows: Integers) -> Floats:
@@ -109,5 +118,11 @@ class NumberMarks:
         return means
 
 
+def _sums(amounts: Floats, rows: Integers) -> Floats:
+    return np.array([each[rows].sum() for each in amounts])
+
+
 def _add_up(cells: Integers, amounts: Floats, size: int) -> Floats:
-    return np.bincount(cells.ravel(), amounts.repeat(cells.shape[1]), size).astype(np.float64, copy=False)
+    each = np.empty(cells.shape)
+    each[:] = amounts[:, None]  # In WebAssembly `repeat` takes six times as long.
+    return np.bincount(cells.ravel(), each.ravel(), size).astype(np.float64, copy=False)

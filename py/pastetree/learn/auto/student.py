@@ -39,6 +39,7 @@ class Group:
     rows: Integers  # Ascending, so the real ones come first.
     n_real: int
     depth: int
+    sums: Floats
     risk: float
     histogram: Floats | None = None  # The marks' statistics, and then the number of real rows.
 
@@ -59,7 +60,8 @@ class Student:
 
     def search(self, max_leaves: int) -> Work[Plan]:
         """The best tree found for about that many leaves at most, with further splits below to make larger ones of."""
-        root = self._group(np.arange(self.bins.cells.shape[1]), 0)
+        rows = np.arange(self.bins.cells.shape[1])
+        root = self._group(rows, 0, self.marks.sums(rows))
         plan = yield from self._grow(root)
         while plan.leaves > max_leaves:
             self.price *= 1.1
@@ -144,14 +146,17 @@ class Student:
     def _divide(self, group: Group, question: Question) -> list[Group]:
         self.used += 4 * len(group.rows)
         second = question.second[self.bins.cells[question.column][group.rows]]
-        sides = [self._group(group.rows[side.nonzero()[0]], group.depth + 1) for side in (~second, second)]
-        smaller, larger = sorted(sides, key=lambda side: len(side.rows))
+        rows = [group.rows[side.nonzero()[0]] for side in (~second, second)]
+        few, many = sorted(rows, key=len)
+        smaller = self._group(few, group.depth + 1, self.marks.sums(few))
+        larger = self._group(many, group.depth + 1, group.sums - smaller.sums)
         if self._may_split(larger):
             larger.histogram = self._histogram(group) - self._histogram(smaller)
-        return sides
+        return [smaller, larger] if few is rows[0] else [larger, smaller]
 
-    def _group(self, rows: Integers, depth: int) -> Group:
-        return Group(rows, int(rows.searchsorted(self.n_real)), depth, self.marks.risk(rows) if len(rows) else 0.0)
+    def _group(self, rows: Integers, depth: int, sums: Floats) -> Group:
+        risk = self.marks.risk(sums) if len(rows) else 0.0
+        return Group(rows, int(rows.searchsorted(self.n_real)), depth, sums, risk)
 
     def _may_split(self, group: Group) -> bool:
         roomy = group.depth < self.max_depth and group.n_real >= max(self.min_split, 2 * self.min_leaf)
