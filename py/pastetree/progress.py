@@ -13,6 +13,7 @@ class Progress:
 
     stage: str
     done: float
+    finding: str = ""  # A sentence on what the work has shown so far.
 
 
 # The page can only answer a click between two yields, so work yields every few tens of milliseconds.
@@ -31,7 +32,7 @@ def finish(work: Work[Result], watch: Callable[[Progress], None] | None = None) 
             watch(progress)
 
 
-def part(work: Work[Result], stage: str, start: float, stop: float) -> Work[Result]:
+def part(work: Work[Result], stage: str, start: float, stop: float, finding: str = "") -> Work[Result]:
     """The work, reported as the stretch from `start` to `stop` of a larger stage."""
     while True:
         try:
@@ -39,4 +40,4 @@ def part(work: Work[Result], stage: str, start: float, stop: float) -> Work[Resu
         except StopIteration as end:
             result: Result = end.value
             return result
-        yield Progress(stage, start + (stop - start) * progress.done)
+        yield Progress(stage, start + (stop - start) * progress.done, finding or progress.finding)

@@ -173,3 +173,13 @@ def test_interval_holds_the_true_score(make):
     truth = model.evaluate(make(20_000, seed=1)).score
     intervals = np.array([model.evaluate(make(80, seed)).interval for seed in range(2, 202)])
     assert 0.9 <= np.mean((intervals[:, 0] <= truth) & (truth <= intervals[:, 1])) <= 0.99
+
+
+@pytest.mark.parametrize(("make", "judge"), [(classes, metrics.accuracy_score), (amounts, metrics.r2_score)])
+def test_progress_gives_the_score_of_the_folds_so_far(make, judge):
+    seen = []
+    validation = finish(holdout.validate(*posed(make(200), method="cart", max_depth=3)), seen.append)
+    result, done = finish(assess(validation)), np.concatenate([trial.rows for trial in validation.trials[:-1]])
+    assert seen[0].finding == ""
+    assert seen[-1].finding.startswith(f"On {len(done)} rows so far")
+    assert f" {judge(result.actual[done], result.predicted[done]):.0%}" in seen[-1].finding

@@ -46,6 +46,7 @@ def test_one_typo_does_not_hide_how_well_the_other_rows_are_predicted():
     score = r2_score(result.actual[others], result.predicted[others])
     assert result.score < 0.05 < 0.5 < score
     assert note_on(result.notes, "Apart from 1 row").endswith(f"explains {score:.0%} of the variation.")
+    assert result.headline.endswith(f"apart from 1 extreme row, it explains {score:.0%}.")
 
 
 def test_one_typo_does_not_stretch_the_colours():

@@ -1,7 +1,7 @@
 // What pastetree.bridge answers to each question.
 
 export type Kind = "number" | "date" | "category";
-export type Progress = { stage: string; done: number };
+export type Progress = { stage: string; done: number; finding?: string };
 export type Share = { label: string; share: number; text: string; colour?: string };
 export type Advice = { sentence: string; warning: boolean; remedies: { label: string; settings: object }[] };
 export type Figures = { header: string[]; rows: string[][] };

@@ -15,6 +15,7 @@ export class Viewport {
   constructor(box) {
     this.box = box;
     new ResizeObserver(() => this.zoomed || this.settle()).observe(box, { box: "border-box" });
+    box.addEventListener("scroll", () => this.keepLegend(), { passive: true });
     box.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     box.addEventListener("pointerdown", (event) => this.drag(event));
     box.addEventListener("touchstart", (event) => this.pinch(event), { passive: true });
@@ -64,6 +65,16 @@ export class Viewport {
     const { svg } = this;
     svg?.setAttribute("width", String(svg.viewBox.baseVal.width * this.scale));
     svg?.setAttribute("height", String(svg.viewBox.baseVal.height * this.scale));
+    this.keepLegend();
+  }
+
+  /** The legend has a line to itself above the tree, and slides along it to stay in sight. */
+  keepLegend() {
+    const { svg } = this;
+    const legend = /** @type {SVGGElement | null} */ (this.box.querySelector(".legend"));
+    if (!svg || !legend) return;
+    const room = svg.viewBox.baseVal.width - legend.getBBox().width - 2 * MARGIN;
+    legend.style.translate = `${Math.max(0, Math.min(this.box.scrollLeft / this.scale, room))}px`;
   }
 
   fit() {

@@ -27,6 +27,7 @@ export function Working({ progress, onStop }) {
     <span>${progress.stage}…</span>
     <progress value=${progress.done} aria-label=${progress.stage} />
     ${onStop && html`<button type="button" class="small" onClick=${onStop}>Stop</button>`}
+    ${progress.finding && html`<span class="finding">${progress.finding}</span>`}
   </div>`;
 }
 

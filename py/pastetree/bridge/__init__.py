@@ -39,7 +39,7 @@ def handle(name: str, arguments_json: str, payload: bytes | None) -> Generator[s
                 progress = next(work)
             except StopIteration as end:
                 return json.dumps({"result": end.value}, allow_nan=False)
-            yield json.dumps({"stage": progress.stage, "done": progress.done})
+            yield json.dumps(vars(progress))
     except NotStoredError as lack:
         return json.dumps({"result": {"send": lack.key}})
     except Exception as error:

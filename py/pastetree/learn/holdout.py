@@ -13,6 +13,7 @@ from pastetree.fit import Fit
 from pastetree.learn.folds import deal
 from pastetree.learn.parallel import run_jobs
 from pastetree.learn.problem import Problem
+from pastetree.learn.scores import mean, predictions_score
 from pastetree.learn.tally import recount
 from pastetree.learn.targets import single_value_sentence
 from pastetree.learn.training import learn
@@ -20,6 +21,7 @@ from pastetree.progress import Progress, Work, part
 from pastetree.routing import mean_value, predictions
 from pastetree.settings import Settings
 from pastetree.tree import Tree
+from pastetree.wording import count_text, percent_text
 
 STAGE = "Testing on held-out rows"
 _SMALL_TABLE = 500  # Up to here a tree misses a fifth of its rows, so ten folds are used in place of five.
@@ -78,10 +80,26 @@ def _cross_validate(problem: Problem, settings: Settings, learner: _Learner) -> 
     fold = yield from part(deal(problem, 10 if len(problem) <= _SMALL_TABLE else 5, settings.seed), STAGE, 0, 0)
     count = 1 if len(problem) > _LARGE_TABLE else int(fold.max()) + 1
     jobs = [partial(_train_without, problem, fold, index, learner) for index in range(count)]
-    grown = yield from run_jobs(jobs, STAGE, settings.n_jobs)
+    grown = yield from run_jobs(jobs, STAGE, settings.n_jobs, partial(_score_so_far, problem, fold))
     tested = problem if fold.max() < count else problem.subset(np.flatnonzero(fold < count))
     trials = (Trial(trees, np.flatnonzero(fold[fold < count] == index)) for index, trees in enumerate(grown))
     return Validation(problem, tested, tuple(trials), settings)
+
+
+def _score_so_far(problem: Problem, fold: Integers, grown: list[tuple[Tree, ...]]) -> str:
+    if len(grown[0]) > 1:  # A forest takes too long to answer.
+        return ""
+    tested, fold = problem.subset(np.flatnonzero(fold < len(grown))), fold[fold < len(grown)]
+    predicted = np.zeros(len(tested))
+    for index, trees in enumerate(grown):
+        rows = np.flatnonzero(fold == index)
+        predicted[rows] = predictions(trees, [column[rows] for column in tested.columns], len(rows))
+    so_far = f"On {count_text(len(tested), 'row')} so far, it"
+    if tested.schema.classes is None:
+        return f"{so_far} explains {percent_text(max(predictions_score(tested, predicted), 0))} of the variation."
+    guessed = mean(tested, tested.target == np.bincount(problem.target, problem.row_weights).argmax())
+    right = mean(tested, tested.target == predicted)
+    return f"{so_far} scores {percent_text(right)}, against {percent_text(guessed)} for guessing."
 
 
 def _train_without(problem: Problem, fold: Integers, index: int, learner: _Learner) -> Work[tuple[Tree, ...]]:

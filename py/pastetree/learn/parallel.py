@@ -6,12 +6,21 @@ from pastetree.errors import InputError
 from pastetree.progress import Progress, Result, Work, finish, part
 
 
-def run_jobs(jobs: Sequence[Callable[[], Work[Result]]], stage: str, n_jobs: int = 1) -> Work[list[Result]]:
-    """Each job's result, in the jobs' order. A job is a function of no arguments, such as a `functools.partial`."""
+def run_jobs(
+    jobs: Sequence[Callable[[], Work[Result]]],
+    stage: str,
+    n_jobs: int = 1,
+    sum_up: Callable[[list[Result]], str] | None = None,
+) -> Work[list[Result]]:
+    """Each job's result, in the jobs' order. A job is a function of no arguments, such as a `functools.partial`.
+
+    Where jobs run one by one, `sum_up` words the results so far for the reports of progress.
+    """
     results: list[Result] = []
     if n_jobs == 1 or len(jobs) < 2:
         for index, job in enumerate(jobs):
-            results.append((yield from part(job(), stage, index / len(jobs), (index + 1) / len(jobs))))
+            finding = sum_up(results) if sum_up and results else ""
+            results.append((yield from part(job(), stage, index / len(jobs), (index + 1) / len(jobs), finding)))
         return results
     try:
         from joblib import Parallel, delayed

@@ -34,6 +34,11 @@ def score_of_loss(problem: Problem, mean_loss: Floats) -> Floats:
     return 1 - mean_loss / worst if worst else np.where(mean_loss > 0, 0.0, 1.0)
 
 
+def predictions_score(problem: Problem, predicted: Floats) -> float:
+    """The same, of a prediction for each row."""
+    return float(score_of_loss(problem, np.array([mean(problem, losses(problem, predicted))]))[0])
+
+
 def squared_deviations(problem: Problem) -> Floats:
     """Of a numeric target from its mean, in the units of `losses`."""
     scaled = problem.target / problem.target_scale

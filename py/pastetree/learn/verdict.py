@@ -10,7 +10,7 @@ from pastetree.fit import Advice
 from pastetree.learn.advice import BALANCE, rare_class
 from pastetree.learn.holdout import Validation
 from pastetree.learn.outliers import wild_rows
-from pastetree.learn.scores import losses, mean, score_of_loss
+from pastetree.learn.scores import predictions_score
 from pastetree.table import Field
 from pastetree.tree import Label
 from pastetree.wording import count_text, label_text, list_text, percent_text, spread_text, value_text
@@ -41,6 +41,8 @@ def headline(result: "Evaluation", validation: Validation, guess: Guess) -> str:
         "training rows": "on its own training rows, which flatter it",
     }[validation.kind]
     record = (_record_on_numbers if result.classes is None else _record_on_classes)(result, validation, guess)
+    if apart := _without_wild_rows(result, validation):
+        record += f"; apart from {count_text(apart[0], 'extreme row')}, it explains {apart[1]}"
     if guess.clearly:
         return f"{where.capitalize()}, {subject} {record}."
     verdict = "is not clearly better than guessing" if guess.beaten else "does no better than guessing"
@@ -149,18 +151,23 @@ def _on_rare_class(result: "Evaluation", validation: Validation) -> Iterator[Adv
         )
 
 
-def _on_wild_rows(result: "Evaluation", validation: Validation) -> Iterator[Advice]:
+def _without_wild_rows(result: "Evaluation", validation: Validation) -> tuple[int, str] | None:
+    """Where they sway R²: how many rows are extreme, and the R² of the others."""
     wild = wild_rows(validation.tested)
     if not len(wild):
-        return
+        return None
     rows = np.delete(np.arange(len(validation.tested)), wild)
     rest = validation.tested.subset(rows)
-    score = float(score_of_loss(rest, np.array([mean(rest, losses(rest, result.predicted[rows]))]))[0])
-    if abs(max(score, 0) - max(result.score, 0)) > 0.05:
+    score = max(predictions_score(rest, result.predicted[rows]), 0)
+    return (len(wild), percent_text(score)) if abs(score - max(result.score, 0)) > 0.05 else None
+
+
+def _on_wild_rows(result: "Evaluation", validation: Validation) -> Iterator[Advice]:
+    if apart := _without_wild_rows(result, validation):
+        rows, score = apart
         yield Advice(
-            f"Apart from {count_text(len(wild), 'row')} whose “{rest.schema.target.name}” is extreme, "
-            f"the {_noun(validation)} explains {percent_text(max(score, 0))} of the variation.",
-            warning=True,
+            f"Apart from {count_text(rows, 'row')} whose “{validation.tested.schema.target.name}” is extreme, "
+            f"the {_noun(validation)} explains {score} of the variation."
         )
 
 

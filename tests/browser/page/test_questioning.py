@@ -147,6 +147,14 @@ def test_a_large_tree_is_folded_and_a_stub_opens(app):
     expect(app.node(f"{path}.0")).to_have_count(0)
 
 
+def test_the_legend_stays_in_sight_while_the_picture_is_panned(app):
+    app.load(PENGUINS, Method="CART")
+    for _ in range(4):
+        app.press("Zoom in")
+    app.tree.evaluate("(box) => box.scrollTo(box.scrollWidth, 0)")
+    expect(app.tree.locator(".legend")).to_be_in_viewport(ratio=0.99)
+
+
 def test_the_keyboard_walks_folds_and_selects(app):
     app.load(TENNIS, Method="ID3")
     app.tree.focus()

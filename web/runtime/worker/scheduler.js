@@ -8,6 +8,8 @@
 const SLICE_MILLISECONDS = 20;
 // The page draws itself anew for each report, which at one a slice takes a third of a core.
 const REPORT_MILLISECONDS = 150;
+// An answer often brings the next question at once. Older work waits for it, so as not to be in its way.
+const REST_MILLISECONDS = 30;
 
 const OUT_OF_MEMORY = "The browser ran out of memory.";
 
@@ -23,6 +25,8 @@ export class Scheduler {
   // A promise would not let messages in, and timers are slowed to one in 4 ms or, in a hidden tab, far less.
   #pause = new MessageChannel();
   #paused = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #rest;
 
   /**
    * @param {PyodideAPI} pyodide
@@ -37,7 +41,7 @@ export class Scheduler {
     this.#pause.port1.onmessage = () => {
       this.#paused = false;
       try {
-        if (this.#calls.size) this.#run(Math.max(...this.#calls.keys()));
+        if (this.#calls.size && !this.#rest) this.#run(Math.max(...this.#calls.keys()));
       } catch (error) {
         fail(error);
       }
@@ -71,6 +75,14 @@ export class Scheduler {
   #run(id) {
     const generator = this.#calls.get(id);
     if (generator) this.#guarded(id, () => this.#slice(id, generator));
+    if (this.#calls.has(id)) return this.#goOn();
+    clearTimeout(this.#rest);
+    this.#rest = setTimeout(() => this.#goOn(), REST_MILLISECONDS);
+  }
+
+  #goOn() {
+    clearTimeout(this.#rest);
+    this.#rest = undefined;
     if (this.#calls.size && !this.#paused) {
       this.#paused = true;
       this.#pause.port2.postMessage(null);

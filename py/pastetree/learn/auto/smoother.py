@@ -37,6 +37,7 @@ def fit_smoother(points: Floats, outputs: Floats, weights: Floats, landmarks: Fl
     """
     roots = np.sqrt(weights)[:, None]
     mean = (outputs * weights[:, None]).sum(axis=0) / len(weights)
+    yield Progress(STAGE, 0)
     likeness = _likeness(points, landmarks)
     features = likeness * roots
     gram = np.zeros((len(landmarks), len(landmarks)))

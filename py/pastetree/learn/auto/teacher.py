@@ -17,7 +17,7 @@ from pastetree.learn.auto.voters import Voters, grow_forest, grow_pruned_tree
 from pastetree.learn.problem import Problem
 from pastetree.learn.scores import effective_rows, mean
 from pastetree.progress import Progress, Work, part
-from pastetree.routing import mean_value
+from pastetree.routing import route
 
 STAGE = "Training the teacher"
 _LANDMARKS = 192
@@ -43,10 +43,9 @@ class Teacher:
         columns, known = [*columns, *quadrants(columns, self.pairs)], outputs_of(self.problem)
         answers = np.zeros((sources.shape[1], known.shape[1])) + self.shares[0] * self.smoother.mean
         for voters, share in zip((self.forest, self.pruned), self.shares[1:3], strict=True):
-            for start in range(0, len(voters.trees) if share else 0, 4):
-                yield Progress(STAGE, 0.5 * start / len(voters.trees) if voters is self.forest else 0.5)
-                trees = voters.trees[start : start + 4]
-                answers += mean_value(trees, columns, len(answers)) * (share * len(trees) / len(voters.trees))
+            for index, tree in enumerate(voters.trees if share else ()):
+                yield Progress(STAGE, 0.5 * index / len(voters.trees) if voters is self.forest else 0.5)
+                answers += tree.value.take(route(tree, columns, len(answers)), axis=0) * (share / len(voters.trees))
         for start in range(0, len(answers) if self.shares[3] else 0, _BLOCK):
             yield Progress(STAGE, 0.5 + 0.5 * start / len(answers))
             block = slice(start, start + _BLOCK)
