@@ -1,6 +1,6 @@
 // Every change to the document goes through here, which gives it undo and autosave.
 import { save } from "../keep/saved.js";
-import { patched, regrown, sameTree } from "./document.js";
+import { isShaped, patched, regrown, sameTree } from "./document.js";
 import { isCurrent, redraw, refresh } from "./refresh.js";
 import { set, state, subscribe } from "./store.js";
 
@@ -39,11 +39,12 @@ subscribe(() => {
  * @param {How} [how]
  */
 function become(doc, { shaped, onUnreadable } = {}) {
-  if (!shaped && !sameTree(doc, state.doc)) dropShaping();
-  const redrawOnly = sameTree(doc, state.doc) && isCurrent();
+  const same = sameTree(doc, state.doc);
+  const redrawOnly = same && isCurrent();
   const elsewhere = doc.source !== state.doc.source;
   const panel = state.panel === "settings" ? state.panel : null;
   set({ doc, error: null, ...(elsewhere && { selected: null, lit: null, newRows: null, panel }) });
+  if (!same && !shaped) dropShaping();
   if (redrawOnly) redraw();
   else refresh(onUnreadable);
 }
@@ -155,7 +156,7 @@ export function changeReading(changes) {
  * @param {Partial<Doc>} [also]
  */
 export function correct(corrections, also = {}) {
-  const base = state.doc.model && state.shown?.origin !== "trained" ? state.doc : regrown(state.doc);
+  const base = isShaped(state.doc) ? state.doc : regrown(state.doc);
   change({ ...base, ...also, corrections: [...state.doc.corrections, ...corrections] });
 }
 

@@ -51,6 +51,11 @@ export function isTyped(doc) {
   return doc.source?.pasted === true && doc.source.bytes.length === 0;
 }
 
+/** @param {Doc} doc Its tree was edited by hand or made elsewhere, so growing it again would lose it. */
+export function isShaped(doc) {
+  return /"origin"\s*:\s*"(edited|imported)"/.test(doc.model ?? "");
+}
+
 /**
  * The document with a tree to be grown afresh. Folds name nodes of the old tree, so they go with it.
  * @param {Doc} doc

@@ -31,6 +31,16 @@ export function rowCount() {
   return table ? table.length + net(doc.corrections) - net(table.doc.corrections) : 0;
 }
 
+/** The columns' names, with those typed since the worker last read the table. */
+function names() {
+  const { table, doc } = state;
+  const known = table?.columns.map(({ name }) => name) ?? [];
+  for (const { action, column, text } of doc.corrections.slice(table?.doc.corrections.length)) {
+    if (action === "rename") known[column] = text;
+  }
+  return known;
+}
+
 export function addRow() {
   correct([{ action: "add-row" }]);
 }
@@ -42,8 +52,8 @@ export function deleteRow(row) {
 
 /** The tree goes on predicting what it did, although that is no longer the last column. */
 export function addColumn() {
-  const { table, doc, shown } = state;
-  const target = doc.settings.target ?? (shown ? table?.columns.at(-1)?.name : undefined);
+  const { doc, shown } = state;
+  const target = doc.settings.target ?? (shown?.doc.source === doc.source ? names().at(-1) : undefined);
   correct([{ action: "add-column" }], target ? { settings: { ...doc.settings, target } } : {});
 }
 
@@ -53,11 +63,11 @@ export function addColumn() {
  * @param {string} text
  */
 export function renameColumn(column, text) {
-  const { table, doc } = state;
-  const names = table?.columns.map(({ name }) => name) ?? [];
-  const [old, name] = [names[column], text.trim()];
+  const { doc } = state;
+  const [old, name] = [names()[column], text.trim()];
   if (name === old) return;
-  if (!name || names.includes(name)) return set({ error: { text: "A column needs a name that no other column has." } });
+  if (!name || names().includes(name))
+    return set({ error: { text: "A column needs a name that no other column has." } });
   const renamed = (/** @type {string} */ each) => (each === old ? name : each);
   const settings = { ...doc.settings };
   for (const key of ["target", "weights"]) if (key in settings) settings[key] = renamed(settings[key]);

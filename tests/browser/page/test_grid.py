@@ -61,6 +61,32 @@ def test_a_correction_changes_the_tree_and_is_undone(app):
     expect(app.cell(3, 1)).to_have_text("bee")
 
 
+def test_the_target_follows_two_quick_renamings(app):
+    app.load("size\tkind\n1\tant\n2\tant\n8\tbee\n9\tbee")
+    app.choose("Predicting", "size")
+    app.ready().cell(-1, 0).click()
+    with app.python_held():
+        app.choose("Name", "lenght")
+        app.choose("Name", "length")
+    app.shows("length is")
+
+
+def test_a_hand_edit_outlives_a_correction_made_before_it_is_drawn(app):
+    app.load(TENNIS, Method="ID3").node("1").click()
+    app.section("Change it by hand")
+    app.press("Cut to a leaf")
+    expect(app.leaves).to_have_count(4)
+    app.page.keyboard.press("Escape")
+    app.press("Undo")
+    expect(app.leaves).to_have_count(5)
+    with app.python_held():
+        app.press("Redo")
+        app.cell(0, 1).click()
+        app.page.keyboard.type("Scorching\n")
+    app.ready()
+    expect(app.leaves).to_have_count(4)
+
+
 def test_a_row_is_deleted(app):
     app.load(TENNIS)
     app.cell(0, 1).click()
