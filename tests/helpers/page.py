@@ -34,9 +34,13 @@ class App:
         self.errors = []
         page.on("pageerror", self.errors.append)
 
-    def visit(self, url):
+    def arrive(self, url):
+        """A paste made now spares the seconds that the opening example takes."""
         self.page.goto(url)
-        return self.ready()
+        return self
+
+    def visit(self, url):
+        return self.arrive(url).ready()
 
     def ready(self):
         expect(self.page.locator("body")).to_have_attribute("data-state", "ready")

@@ -30,7 +30,7 @@ def test_a_paste_outlives_a_network_lost_in_mid_load(page, site):
 
 
 def test_work_outlives_an_update_and_the_readers_are_there_offline(page, site, addressed_build, files_for_readers):
-    app = App(page).visit(site.url).load(orders())
+    app = App(page).arrive(site.url).load(orders())
     until(page, "navigator.serviceWorker.controller")
     old_build = page.evaluate(BUILD)
     site.deploy(addressed_build)

@@ -62,7 +62,7 @@ def test_the_single_file_works_alone_with_no_network(page, site, tmp_path, files
 
 
 def test_links_from_the_single_file_point_at_the_hosted_address(page, site, addressed_build):
-    app = App(page).visit((addressed_build / "pastetree.html").as_uri()).load(orders())
+    app = App(page).arrive((addressed_build / "pastetree.html").as_uri()).load(orders())
     address, fragment = app.share().split("#")
     assert address == "https://pastetree.example/trees/"
     app.visit(f"{site.url}#{fragment}").shows("basket", "returned")

@@ -3,9 +3,10 @@
 import pytest
 
 from helpers.hosting import Site
-from helpers.page import App
+from helpers.page import TENNIS, App
 
-LAPTOP = {"width": 1440, "height": 900}
+# The offline copy has tests of its own.
+LAPTOP = {"viewport": {"width": 1440, "height": 900}, "service_workers": "block"}
 
 
 @pytest.fixture(scope="module")
@@ -16,9 +17,9 @@ def hosted(dist):
 
 @pytest.fixture(scope="module")
 def shared_app(browser, hosted):
-    with browser.new_context(viewport=LAPTOP) as context:
+    with browser.new_context(**LAPTOP) as context:
         context.set_default_timeout(60_000)
-        yield App(context.new_page()).visit(hosted.url)
+        yield App(context.new_page()).arrive(hosted.url).load(TENNIS)
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def visitor(browser):
     contexts = []
 
     def make(**options):
-        contexts.append(browser.new_context(**{"viewport": LAPTOP, **options}))
+        contexts.append(browser.new_context(**LAPTOP | options))
         contexts[-1].set_default_timeout(60_000)
         return App(contexts[-1].new_page())
 

@@ -10,7 +10,7 @@ from helpers.page import TENNIS, orders
 
 
 def test_the_example_is_drawn_before_python_has_loaded_and_an_early_paste_is_kept(visitor, hosted):
-    app, held = visitor(service_workers="block"), []
+    app, held = visitor(), []
     app.page.route("**/*.wasm*", lambda route: held.append(route))
     app.page.goto(hosted.url)
     expect(app.tree).to_contain_text("Gentoo")

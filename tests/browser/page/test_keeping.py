@@ -178,7 +178,7 @@ def test_frozen_browser_storage_opens(visitor, hosted):
 
 
 def test_work_survives_reloads_links_and_a_second_tab_until_it_is_forgotten(visitor, hosted):
-    app = cut_rain(visitor().visit(hosted.url))
+    app = cut_rain(visitor().arrive(hosted.url))
     saved(app, "edited")
     second = App(app.page.context.new_page())
     second.visit(hosted.url + fragment_of({"format": "pastetree-work", "version": 1, "source": ORDERS}))
@@ -198,7 +198,7 @@ def test_work_survives_reloads_links_and_a_second_tab_until_it_is_forgotten(visi
 
 
 def test_undoing_back_to_restored_work_is_kept(visitor, hosted):
-    app = cut_rain(visitor().visit(hosted.url))
+    app = cut_rain(visitor().arrive(hosted.url))
     saved(app, "edited")
     app.page.reload()
     app.shows("Outlook").press("Drop my edits")
@@ -222,9 +222,9 @@ def test_work_survives_a_crashed_worker(app):
 
 
 def test_full_storage_is_reported_and_the_page_goes_on(visitor, hosted):
-    app = visitor(service_workers="block")
+    app = visitor()
     limit = {"origin": hosted.origin, "quotaSize": 1}
     app.page.goto(hosted.url + "licences.html")
     app.page.context.new_cdp_session(app.page).send("Storage.overrideQuotaForOrigin", limit)
-    app.visit(hosted.url).load(orders(5000), Method="CART").shows("basket")
+    app.arrive(hosted.url).load(orders(5000), Method="CART").shows("basket")
     expect(app.page.locator(".promise")).to_contain_text("will not survive a reload")
