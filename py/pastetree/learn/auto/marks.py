@@ -11,6 +11,7 @@ from pastetree.arrays import Floats, Integers
 from pastetree.learn.auto.bins import Bins
 from pastetree.learn.auto.greedy import expected_costs
 from pastetree.learn.auto.lesson import Lesson
+from pastetree.learn.binned import totals_by_bin
 from pastetree.learn.problem import Problem
 
 _ENTROPY_AS_GINI = 0.6  # About how their gains compare, so that one price of a leaf serves both.
@@ -59,7 +60,8 @@ class ClassMarks:
         return float(sums.min())
 
     def histogram(self, rows: Integers) -> Floats:
-        return _add_up(self._cells.take(rows, axis=0), self._lead[rows], self._size).reshape(len(self._regrets), -1)
+        totals = totals_by_bin(self._lead[rows], self._cells.take(rows, axis=0), self._size)
+        return totals.reshape(len(self._regrets), -1)
 
     def merit(self, totals: Floats) -> Floats:
         weight = np.maximum(totals.sum(axis=0), 1)
@@ -104,7 +106,7 @@ class NumberMarks:
 
     def histogram(self, rows: Integers) -> Floats:
         cells = self._cells.take(rows, axis=0)
-        return np.array([_add_up(cells, amounts[rows], self._size) for amounts in self._sums[:2]])
+        return np.array([totals_by_bin(amounts[rows], cells, self._size) for amounts in self._sums[:2]])
 
     def merit(self, totals: Floats) -> Floats:
         explained: Floats = totals[1] ** 2 / np.maximum(totals[0], 1)
@@ -120,9 +122,3 @@ class NumberMarks:
 
 def _sums(amounts: Floats, rows: Integers) -> Floats:
     return np.array([each[rows].sum() for each in amounts])
-
-
-def _add_up(cells: Integers, amounts: Floats, size: int) -> Floats:
-    each = np.empty(cells.shape)
-    each[:] = amounts[:, None]  # In WebAssembly `repeat` takes six times as long.
-    return np.bincount(cells.ravel(), each.ravel(), size).astype(np.float64, copy=False)

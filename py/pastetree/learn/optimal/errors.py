@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from pastetree.arrays import Floats, Integers
+from pastetree.learn.binned import totals_by_bin
 from pastetree.learn.problem import Problem
 
 
@@ -49,7 +50,7 @@ class Mistakes:
 
     def totals(self, rows: Integers, bins: Integers, n_bins: int) -> Floats:
         cells = bins + self.target[rows, None] * n_bins
-        return _add_up(self.weights[rows], cells, self.width * n_bins).reshape(self.width, n_bins)
+        return totals_by_bin(self.weights[rows], cells, self.width * n_bins).reshape(self.width, n_bins)
 
     def merit(self, totals: Floats) -> Floats:
         best: Floats = self._merit_of_answers(totals).max(axis=0)
@@ -75,7 +76,7 @@ class TwoClassMistakes(Mistakes):
         self.half_leaning = self.weights * (costs[:, 0] - costs[:, 1])[self.target] / 2
 
     def totals(self, rows: Integers, bins: Integers, n_bins: int) -> Floats:
-        return _add_up(self.half_leaning[rows], bins, n_bins)[None]
+        return totals_by_bin(self.half_leaning[rows], bins, n_bins)[None]
 
     def merit(self, totals: Floats) -> Floats:
         size: Floats = np.abs(totals[0])
@@ -102,7 +103,9 @@ class SquaredErrors:
 
     def totals(self, rows: Integers, bins: Integers, n_bins: int) -> Floats:
         weights = self.weights[rows]
-        return np.array([_add_up(weights, bins, n_bins), _add_up(weights * self.target[rows], bins, n_bins)])
+        return np.array(
+            [totals_by_bin(weights, bins, n_bins), totals_by_bin(weights * self.target[rows], bins, n_bins)]
+        )
 
     def merit(self, totals: Floats) -> Floats:
         explained: Floats = totals[1] ** 2 / np.maximum(totals[0], self.lightest)
@@ -111,7 +114,3 @@ class SquaredErrors:
     def category_keys(self, totals: Floats) -> Floats:
         means: Floats = totals[1:] / np.maximum(totals[0], self.lightest)
         return means
-
-
-def _add_up(values: Floats, bins: Integers, n_bins: int) -> Floats:
-    return np.bincount(bins.ravel(), np.repeat(values, bins.shape[1]), n_bins).astype(np.float64, copy=False)
